@@ -1,0 +1,33 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# Build a kernel for the guest, and print the image's path.
+#
+# usage: unstuck build TREE [--config FILE]...
+#
+# TREE is a folder, or a name that 'unstuck tree --list' shows. Of a git tree
+# HEAD is built. The build is done in the cache, and TREE is only read.
+#
+#   --config FILE   merge this kconfig fragment last
+
+option() {
+	case $1 in
+	--config) add_fragment "$2" ;;
+	operand)
+		[[ -z $tree ]] || bad_argument "$2"
+		tree=$2
+		;;
+	esac
+}
+
+main() {
+	local tree=
+
+	parse_arguments --config '' "$@"
+	[[ $tree ]] || die "build: which tree? (see 'unstuck build --help')"
+	check_tree "$tree"
+	need source compile kernel
+	source_open "$tree"
+	heading "$SOURCE_ORIGIN"
+	kernel_build "$tree"
+	echo "$IMAGE"
+}
