@@ -1,0 +1,346 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The little of rtnetlink that the tests need, so that they need no tools. */
+#include <arpa/inet.h>
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "rtnl.h"
+
+#include <linux/gen_stats.h>
+#include <linux/pkt_sched.h>
+#include <linux/veth.h>
+
+struct request {
+	struct nlmsghdr hdr;
+	char body[512];
+};
+
+typedef void (*reply_fn)(struct nlmsghdr *reply, void *arg);
+
+static void request_init(struct request *req, int type, int flags,
+			 const void *body, size_t len)
+{
+	memset(req, 0, sizeof(*req));
+	req->hdr.nlmsg_len = NLMSG_SPACE(len);
+	req->hdr.nlmsg_type = type;
+	req->hdr.nlmsg_flags = NLM_F_REQUEST | NLM_F_ACK | flags;
+	memcpy(req->body, body, len);
+}
+
+static struct rtattr *put(struct request *req, int type, const void *data,
+			  size_t len)
+{
+	struct rtattr *attr = (void *)((char *)req + req->hdr.nlmsg_len);
+
+	attr->rta_type = type;
+	attr->rta_len = RTA_LENGTH(len);
+	memcpy(RTA_DATA(attr), data, len);
+	req->hdr.nlmsg_len += RTA_SPACE(len);
+	return attr;
+}
+
+static void put_string(struct request *req, int type, const char *text)
+{
+	put(req, type, text, strlen(text) + 1);
+}
+
+/* Makes @attr hold all that was put after it. */
+static void nest_end(struct request *req, struct rtattr *attr)
+{
+	attr->rta_len = (char *)req + req->hdr.nlmsg_len - (char *)attr;
+}
+
+static struct rtattr *find_in(struct rtattr *attr, int len, int type)
+{
+	for (; RTA_OK(attr, len); attr = RTA_NEXT(attr, len))
+		if ((attr->rta_type & NLA_TYPE_MASK) == type)
+			return attr;
+	return NULL;
+}
+
+/* An attribute of a reply whose fixed part is @skip bytes long. */
+static struct rtattr *find(struct nlmsghdr *reply, size_t skip, int type)
+{
+	return find_in((void *)((char *)reply + NLMSG_SPACE(skip)),
+		       NLMSG_PAYLOAD(reply, skip), type);
+}
+
+static void get(const struct rtattr *attr, void *to, size_t size)
+{
+	size_t len = attr ? RTA_PAYLOAD(attr) : 0;
+
+	memset(to, 0, size);
+	if (len)
+		memcpy(to, RTA_DATA(attr), len < size ? len : size);
+}
+
+/* Returns 0 or a negative errno. */
+static int read_replies(int fd, reply_fn fn, void *arg)
+{
+	struct nlmsghdr buf[32768 / sizeof(struct nlmsghdr)], *reply;
+	long len;
+
+	while ((len = recv(fd, buf, sizeof(buf), 0)) > 0) {
+		for (reply = buf; len >= (long)sizeof(*reply);
+		     reply = NLMSG_NEXT(reply, len)) {
+			if (reply->nlmsg_type == NLMSG_DONE ||
+			    reply->nlmsg_type == NLMSG_ERROR)
+				return *(int *)NLMSG_DATA(reply);
+			if (fn)
+				fn(reply, arg);
+		}
+	}
+	return len ? -errno : -EIO;
+}
+
+static int talk(struct request *req, reply_fn fn, void *arg)
+{
+	int fd = socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_ROUTE);
+	int err;
+
+	if (fd < 0)
+		return -1;
+	if (send(fd, req, req->hdr.nlmsg_len, 0) < 0)
+		err = -errno;
+	else
+		err = read_replies(fd, fn, arg);
+	close(fd);
+	errno = -err;
+	return err < 0 ? -1 : 0;
+}
+
+static void link_request(struct request *req, int type, int ifindex)
+{
+	struct ifinfomsg msg = { .ifi_index = ifindex };
+
+	request_init(req, type, 0, &msg, sizeof(msg));
+}
+
+static void link_reply(struct nlmsghdr *reply, void *arg)
+{
+	struct ifinfomsg *msg = NLMSG_DATA(reply);
+	size_t skip = sizeof(*msg);
+	struct link *link = arg;
+
+	link->flags = msg->ifi_flags;
+	get(find(reply, skip, IFLA_IFNAME), link->name, sizeof(link->name));
+	get(find(reply, skip, IFLA_QDISC), link->qdisc, sizeof(link->qdisc));
+	get(find(reply, skip, IFLA_ADDRESS), link->mac, sizeof(link->mac));
+	get(find(reply, skip, IFLA_MTU), &link->mtu, sizeof(link->mtu));
+	get(find(reply, skip, IFLA_TXQLEN), &link->txqueuelen,
+	    sizeof(link->txqueuelen));
+}
+
+int link_get(int ifindex, struct link *link)
+{
+	struct request req;
+
+	link_request(&req, RTM_GETLINK, ifindex);
+	return talk(&req, link_reply, link);
+}
+
+int link_set(int ifindex, int attr, __u32 value)
+{
+	struct request req;
+
+	link_request(&req, RTM_SETLINK, ifindex);
+	put(&req, attr, &value, sizeof(value));
+	return talk(&req, NULL, NULL);
+}
+
+int link_set_flags(int ifindex, unsigned int flags, unsigned int mask)
+{
+	struct ifinfomsg msg = {
+		.ifi_index = ifindex,
+		.ifi_flags = flags & mask,
+		.ifi_change = mask,
+	};
+	struct request req;
+
+	request_init(&req, RTM_SETLINK, 0, &msg, sizeof(msg));
+	return talk(&req, NULL, NULL);
+}
+
+int link_delete(int ifindex)
+{
+	struct request req;
+
+	link_request(&req, RTM_DELLINK, ifindex);
+	return talk(&req, NULL, NULL);
+}
+
+/* Both ends get one MAC address, so that they need no ARP to talk. They get
+ * different indexes, or a change of carrier would be put off for a second.
+ */
+int link_add_veth(const char *name, const char *peer, int peer_netns)
+{
+	static const unsigned char mac[] = { 2, 0, 0, 0, 0, 1 };
+	struct ifinfomsg msg = {
+		.ifi_index = 1000,
+		.ifi_flags = IFF_NOARP,
+		.ifi_change = IFF_NOARP,
+	};
+	struct rtattr *info, *data, *end;
+	struct request req;
+
+	request_init(&req, RTM_NEWLINK, NLM_F_CREATE | NLM_F_EXCL, &msg,
+		     sizeof(msg));
+	put_string(&req, IFLA_IFNAME, name);
+	put(&req, IFLA_ADDRESS, mac, sizeof(mac));
+	info = put(&req, IFLA_LINKINFO, "", 0);
+	put_string(&req, IFLA_INFO_KIND, "veth");
+	data = put(&req, IFLA_INFO_DATA, "", 0);
+	msg.ifi_index++;
+	end = put(&req, VETH_INFO_PEER, &msg, sizeof(msg));
+	put_string(&req, IFLA_IFNAME, peer);
+	put(&req, IFLA_ADDRESS, mac, sizeof(mac));
+	put(&req, IFLA_NET_NS_FD, &peer_netns, sizeof(peer_netns));
+	nest_end(&req, end);
+	nest_end(&req, data);
+	nest_end(&req, info);
+	return talk(&req, NULL, NULL);
+}
+
+/* An IPv4 address, in a /24. */
+int link_add_address(int ifindex, const char *address)
+{
+	struct ifaddrmsg msg = {
+		.ifa_family = AF_INET,
+		.ifa_prefixlen = 24,
+		.ifa_index = ifindex,
+	};
+	in_addr_t local = inet_addr(address);
+	struct request req;
+
+	request_init(&req, RTM_NEWADDR, NLM_F_CREATE | NLM_F_REPLACE, &msg,
+		     sizeof(msg));
+	put(&req, IFA_LOCAL, &local, sizeof(local));
+	return talk(&req, NULL, NULL);
+}
+
+struct search {
+	int ifindex;
+	bool found;
+};
+
+/* A dump that fails counts as a find: the caller is asking if it is safe. */
+static bool search(int type, size_t len, reply_fn fn, int ifindex)
+{
+	struct search search = { .ifindex = ifindex };
+	struct rtmsg zeroes = {};
+	struct request req;
+
+	request_init(&req, type, NLM_F_DUMP, &zeroes, len);
+	return talk(&req, fn, &search) || search.found;
+}
+
+static void address_reply(struct nlmsghdr *reply, void *arg)
+{
+	struct ifaddrmsg *msg = NLMSG_DATA(reply);
+	struct search *search = arg;
+
+	search->found |= (int)msg->ifa_index == search->ifindex;
+}
+
+bool link_has_address(int ifindex)
+{
+	return search(RTM_GETADDR, sizeof(struct ifaddrmsg), address_reply,
+		      ifindex);
+}
+
+static void route_reply(struct nlmsghdr *reply, void *arg)
+{
+	struct rtmsg *msg = NLMSG_DATA(reply);
+	struct search *search = arg;
+	struct rtnexthop *hop;
+	struct rtattr *hops;
+	int oif, len;
+
+	/* IPv6 gives every link that is up a multicast route there. */
+	if (msg->rtm_table == RT_TABLE_LOCAL)
+		return;
+	get(find(reply, sizeof(*msg), RTA_OIF), &oif, sizeof(oif));
+	search->found |= oif == search->ifindex;
+
+	hops = find(reply, sizeof(*msg), RTA_MULTIPATH);
+	if (!hops)
+		return;
+	len = RTA_PAYLOAD(hops);
+	for (hop = RTA_DATA(hops); len > 0; hop = RTNH_NEXT(hop)) {
+		search->found |= hop->rtnh_ifindex == search->ifindex;
+		len -= RTNH_ALIGN(hop->rtnh_len);
+	}
+}
+
+bool link_has_route(int ifindex)
+{
+	return search(RTM_GETROUTE, sizeof(struct rtmsg), route_reply, ifindex);
+}
+
+/* Always makes a new qdisc: the same handle would only change the old one. */
+int qdisc_replace_root(int ifindex, const char *kind)
+{
+	static __u32 count;
+	struct tcmsg msg = {
+		.tcm_ifindex = ifindex,
+		.tcm_handle = (count++ % 2 + 1) << 16,
+		.tcm_parent = TC_H_ROOT,
+	};
+	struct request req;
+
+	request_init(&req, RTM_NEWQDISC, NLM_F_CREATE | NLM_F_REPLACE, &msg,
+		     sizeof(msg));
+	put_string(&req, TCA_KIND, kind);
+	return talk(&req, NULL, NULL);
+}
+
+struct visitor {
+	void (*fn)(const struct qdisc *q, void *arg);
+	void *arg;
+};
+
+static void qdisc_reply(struct nlmsghdr *reply, void *arg)
+{
+	struct tcmsg *msg = NLMSG_DATA(reply);
+	struct gnet_stats_queue stats = {};
+	struct visitor *visitor = arg;
+	struct rtattr *all;
+	struct qdisc q = {
+		.ifindex = msg->tcm_ifindex,
+		.handle = msg->tcm_handle,
+		.parent = msg->tcm_parent,
+	};
+
+	get(find(reply, sizeof(*msg), TCA_KIND), q.kind, sizeof(q.kind));
+	all = find(reply, sizeof(*msg), TCA_STATS2);
+	if (all)
+		get(find_in(RTA_DATA(all), RTA_PAYLOAD(all), TCA_STATS_QUEUE),
+		    &stats, sizeof(stats));
+	q.qlen = stats.qlen;
+	q.backlog = stats.backlog;
+	q.drops = stats.drops;
+	q.requeues = stats.requeues;
+	visitor->fn(&q, visitor->arg);
+}
+
+/* A link's root comes before its children. */
+int qdisc_for_each(void (*fn)(const struct qdisc *q, void *arg), void *arg)
+{
+	struct visitor visitor = { fn, arg };
+	struct tcmsg msg = {};
+	struct request req;
+
+	request_init(&req, RTM_GETQDISC, NLM_F_DUMP, &msg, sizeof(msg));
+	return talk(&req, qdisc_reply, &visitor);
+}
+
+/* TCQ_F_NOLOCK is not in any dump. pfifo_fast has it at the root, and where mq
+ * made it, which shows as handle 0. One that was grafted by hand has lost it.
+ */
+bool qdisc_is_lockless(const struct qdisc *q)
+{
+	return !strcmp(q->kind, "pfifo_fast") &&
+	       (q->parent == TC_H_ROOT || !q->handle);
+}

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: GPL-2.0
+/* SLIP on a pty is a tx queue that stops and wakes on demand, in every kernel.
+ * It stops with each packet, and wakes when the other side has read that.
+ */
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "dev.h"
+#include "isolate.h"
+
+#include <linux/if_slip.h>
+#include <linux/tty.h>
+
+/* Returns the ifindex. The link lasts as long as the process. */
+int slip_create(int *pty)
+{
+	int ldisc = N_SLIP, mode = SL_MODE_SLIP, tty, here, ifindex;
+	char name[IFNAMSIZ] = "";
+
+	*pty = posix_openpt(O_RDWR | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+	if (*pty < 0 || unlockpt(*pty))
+		skip("no pty: %m");
+	tty = must(open(ptsname(*pty), O_RDWR | O_NOCTTY | O_CLOEXEC),
+		   "open the pty");
+	if (ioctl(tty, TIOCSETD, &ldisc))
+		skip("no SLIP, or no permission for it: %m");
+	must(ioctl(tty, SIOCSIFENCAP, &mode), "turn compression off");
+	must(ioctl(tty, SIOCGIFNAME, name), "get the SLIP link's name");
+
+	/* It is born in the first namespace, whoever asks for it. */
+	here = netns_switch(netns_home());
+	ifindex = if_nametoindex(name);
+	if (!ifindex || link_set(ifindex, IFLA_NET_NS_FD, here))
+		skip("SLIP needs a start in the first network namespace");
+	close(netns_switch(here));
+	close(here);
+	return if_nametoindex(name);
+}

@@ -1,0 +1,271 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Everything that deactivates or resets a qdisc, done while it is busy. It must
+ * finish without the softirq spinning, and leave a qdisc that is empty, counts
+ * right and works.
+ */
+#include <errno.h>
+#include <sched.h>
+#include <unistd.h>
+
+#include "lib/harness.h"
+#include "lib/softirq.h"
+
+#define BACKLOG		256
+#define MIN_MET		2
+/* Softirqs that no frame accounts for, in one event. */
+#define SOFTIRQ_SLACK	100
+#define HANG_SOFTIRQS	20000
+#define HANG_SECONDS	2
+#define SPINS_TO_FAIL	3
+
+struct event {
+	void (*happen)(void);
+	void (*recover)(void);
+	bool counts_drops;
+};
+
+static struct {
+	const struct event *event;
+	bool under_load;	/* the other senders go on through the event */
+	bool begun, over;
+	unsigned int softirqs;
+	unsigned long tries;
+	long excess;
+} cycle;
+
+/* On a sound kernel a frame causes at most one softirq in the qdisc, and one
+ * more if the driver leaves freeing it to NET_TX.
+ */
+static long excess_softirqs(void)
+{
+	return (long)(softirq_count() - cycle.softirqs) -
+	       2 * (long)(all_tries() - cycle.tries);
+}
+
+/* A spinning softirq can keep the event from ever returning. */
+static void watch_event(struct sender *s)
+{
+	double since = now();
+
+	while (!load(&cycle.over)) {
+		if (cycle.under_load && now() - since < HANG_SECONDS / 2.0)
+			race_flood(s, 16, false);
+		else
+			sleep_ms(1);
+		if (now() - since > HANG_SECONDS * slowness() &&
+		    load(&cycle.begun) && excess_softirqs() > HANG_SOFTIRQS)
+			fail("spinning: NET_TX ran %ld times for nothing, and the event has not returned",
+			     excess_softirqs());
+	}
+}
+
+/* Sender 1 starts a braked run, and sender 0 piles a backlog up behind it. So
+ * the event finds the other CPU busy, and a failed trylock not yet made good.
+ */
+static void act(struct sender *s)
+{
+	if (s->id) {
+		sender_send(s);
+		watch_event(s);
+		return;
+	}
+	race_await(1);
+	race_flood(s, BACKLOG, false);
+	cycle.tries = all_tries();
+	cycle.softirqs = softirq_count();
+	store(&cycle.begun, true);
+	cycle.event->happen();
+	cycle.excess = excess_softirqs();
+	store(&cycle.over, true);
+}
+
+/* Returns true if the event cost frames, and so did find the qdisc busy. */
+static bool run_cycle(const struct event *event)
+{
+	unsigned long lost;
+
+	cycle = (typeof(cycle)){
+		.event = event,
+		.under_load = report->rounds % 2,
+	};
+	race_round(act);
+	lost = settle_with_losses();
+	if (event->counts_drops)
+		expect_conserved();
+	if (event->recover)
+		event->recover();
+	expect_traffic();
+	return lost;
+}
+
+static void repeat(const struct event *event)
+{
+	unsigned int spins = 0;
+	long worst = 0;
+
+	link_may_vanish = true;
+	wire_open(true);
+	race_start(2, PROTO_PACKET);
+	race_brake();
+	while (budget_left(MIN_MET)) {
+		if (dev.kind != DEV_TAP && dev.kind != DEV_VETH)
+			race_spread_queues(report->rounds / 2, dev.kind != DEV_MQ);
+		report->met += run_cycle(event);
+		if (cycle.excess > worst)
+			worst = cycle.excess;
+		/* Other traffic counts too, but does not stop with the event. */
+		if (cycle.excess > SOFTIRQ_SLACK && softirq_is_quiet() &&
+		    ++spins == SPINS_TO_FAIL)
+			fail("spinning: NET_TX ran up to %ld times for nothing, in %u of %lu events",
+			     worst, spins, report->rounds);
+	}
+	note("at most %ld softirqs that no frame accounts for", worst);
+	expect_met(MIN_MET, "the event found frames queued");
+}
+
+static void set_down(void)
+{
+	unsigned long left;
+
+	dev_set_up(false);
+	wire_poll();
+	left = load(&wire.total);
+	softirq_flush();
+	wire_poll();
+	if (load(&wire.total) != left)
+		fail("escaped: %lu frames left after the link was down",
+		     load(&wire.total) - left);
+}
+
+static void set_up(void)
+{
+	dev_set_up(true);
+}
+
+static void link_down(void)
+{
+	repeat(&(struct event){ .happen = set_down, .recover = set_up });
+}
+
+static void lose_carrier(void)
+{
+	dev_set_peer_up(false);
+	if (!dev_wait_carrier(false))
+		fail("stuck: the link does not notice that its peer is down");
+}
+
+static void regain_carrier(void)
+{
+	dev_set_peer_up(true);
+}
+
+static void carrier(void)
+{
+	repeat(&(struct event){
+		.happen = lose_carrier,
+		.recover = regain_carrier,
+	});
+}
+
+static void replace_root(void)
+{
+	must(qdisc_replace_root(dev.ifindex, "pfifo_fast"), "replace the root");
+}
+
+static void replace(void)
+{
+	repeat(&(struct event){ .happen = replace_root });
+}
+
+static void delete_link(void)
+{
+	must(link_delete(dev.ifindex), "delete the link");
+	close(dev.peer_netns);
+}
+
+static void removal(void)
+{
+	repeat(&(struct event){ .happen = delete_link, .recover = dev_create });
+}
+
+/* A namespace cannot end while frames of its own sockets are queued. So it is
+ * the peer's that ends, which takes both ends of the veth along.
+ */
+static void end_peer_netns(void)
+{
+	struct link link;
+
+	close(dev.peer_netns);
+	while (!link_get(dev.ifindex, &link))
+		sleep_ms(1);
+	if (errno != ENODEV)
+		must(-1, "read the link");
+}
+
+static void netns_exit(void)
+{
+	repeat(&(struct event){
+		.happen = end_peer_netns,
+		.recover = dev_create,
+	});
+}
+
+static void shrink_queue(void)
+{
+	must(link_set(dev.ifindex, IFLA_TXQLEN, 8), "shrink txqueuelen");
+}
+
+static void grow_queue(void)
+{
+	must(link_set(dev.ifindex, IFLA_TXQLEN, 1000), "grow txqueuelen");
+}
+
+static void txqueuelen(void)
+{
+	repeat(&(struct event){ .happen = shrink_queue, .recover = grow_queue });
+}
+
+static int all_queues;
+
+static void remove_queues(void)
+{
+	dev_set_queues(1);
+}
+
+static void restore_queues(void)
+{
+	dev_set_queues(all_queues);
+	if (dev.borrowed && dev.kind == DEV_MQ)
+		borrow_share_queues(dev.link.name);
+}
+
+/* A shared root goes on serving the remaining queue, so what it drops must be
+ * counted. A real driver may drop its carrier too, and then nothing is.
+ */
+static void queue_count(void)
+{
+	all_queues = dev.queues;
+	/* Under mq a flow moves to another qdisc, and may overtake itself. */
+	wire.may_reorder = dev.kind == DEV_MQ;
+	repeat(&(struct event){
+		.happen = remove_queues,
+		.recover = restore_queues,
+		.counts_drops = dev.kind == DEV_SHARED && !dev.borrowed,
+	});
+}
+
+static const struct scenario scenarios[] = {
+	{ "deactivate_link_down",	   link_down,	DEV_TAP,	4 },
+	{ "deactivate_carrier",		   carrier,	DEV_VETH,	2 },
+	{ "deactivate_replace",		   replace,	DEV_TAP,	3 },
+	{ "deactivate_removal",		   removal,	DEV_VETH,	2 },
+	{ "deactivate_netns_exit",	   netns_exit,	DEV_VETH,	2 },
+	{ "deactivate_txqueuelen",	   txqueuelen,	DEV_TAP,	2 },
+	{ "deactivate_queue_count_shared", queue_count,	DEV_SHARED,	3 },
+	{ "deactivate_queue_count_mq",	   queue_count,	DEV_MQ,		3 },
+};
+
+int main(int argc, char **argv)
+{
+	return harness_main(argc, argv, scenarios, ARRAY_SIZE(scenarios));
+}
