@@ -15,11 +15,14 @@ debian_mirror() {
 }
 
 # debian_apt SUITE PROGRAM ARGUMENT...: apt-get or apt-cache, on SUITE alone.
+# DEBIAN_ARCH asks for another architecture's packages.
 debian_apt() {
-	local state=$WORK/apt-$1 mirror
+	local arch=${DEBIAN_ARCH:-amd64} mirror
+	local state=$WORK/apt-$1-$arch
 	local options=(-o "Dir::Etc::sourcelist=$state/sources.list"
 		-o Dir::Etc::sourceparts=- -o "Dir::State::lists=$state/lists"
 		-o "Dir::Cache=$state/cache" -o Dir::State::status=/dev/null
+		-o "APT::Architecture=$arch" -o "APT::Architectures=$arch"
 		-o Acquire::Languages=none -o APT::Update::Error-Mode=any
 		-o "APT::Sandbox::User=$(id -un)" -c "$state/apt.conf")
 

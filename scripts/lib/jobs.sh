@@ -65,11 +65,15 @@ clean_up() {
 	done
 }
 
-trap clean_up EXIT
-trap 'exit 129' HUP
-trap 'exit 130' INT
-trap 'exit 141' PIPE
-trap 'exit 143' TERM
+catch_exit() {
+	trap clean_up EXIT
+	trap 'exit 129' HUP
+	trap 'exit 130' INT
+	trap 'exit 141' PIPE
+	trap 'exit 143' TERM
+}
+
+catch_exit
 
 # step_progress TITLE LOG START: a live line on a terminal, else one in 30 s.
 step_progress() {

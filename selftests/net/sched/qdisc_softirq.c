@@ -4,12 +4,17 @@
  */
 #include <poll.h>
 #include <sched.h>
+#include <stdlib.h>
+#include <sys/timerfd.h>
 
 #include "lib/harness.h"
 #include "lib/hunt.h"
 
 /* The default of net.core.dev_weight, which is global and not ours to set. */
-#define QUOTA 64
+#define QUOTA		64
+#define MAX_TIMER_NS	40000
+
+static int timer;
 
 /* The last frame has stopped the queue. Wait until it can be read. */
 static void await_stopped_queue(void)
@@ -27,13 +32,30 @@ static void wake_queue(struct sender *s)
 	sched_yield();
 }
 
+/* To lose the wake-up, a sender must find the queue stopped and still hold the
+ * lock when the softirq comes. It is too quick for that unless interrupted.
+ */
+static void arm_timer(struct sender *s)
+{
+	struct itimerspec soon = {
+		.it_value.tv_nsec = 1 + random() % MAX_TIMER_NS,
+	};
+
+	(void)s;
+	must(timerfd_settime(timer, 0, &soon, NULL), "arm the timer");
+}
+
 static void by_wake_up(void)
 {
+	timer = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
+	if (timer < 0)
+		skip("no timerfd: %m");
 	wire_open(false);
 	race_start(2, PROTO_PACKET);
 	hunt(&(struct hunt){
 		.prepare = await_stopped_queue,
 		.lead = wake_queue,
+		.approach = arm_timer,
 		.min_met = 200,
 	});
 }

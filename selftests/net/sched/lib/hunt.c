@@ -12,7 +12,7 @@
 #include "isolate.h"
 #include "rest.h"
 
-#define MAX_SPINS	(1L << 20)
+#define MAX_SPINS	(1L << 18)
 #define MIN_SWEEP	1024
 #define ROUNDS_PER_TURN	256
 

@@ -1,0 +1,160 @@
+# SPDX-License-Identifier: GPL-2.0
+# shellcheck shell=bash
+# What the project's own tests share. A case is a function called test_NAME; it
+# runs in a subshell, and fails at its first failing command.
+set -euo pipefail
+shopt -s inherit_errexit
+
+ROOT=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")
+# shellcheck source=scripts/lib/all.sh
+. "$ROOT/scripts/lib/all.sh"
+
+UNSTUCK=$ROOT/scripts/unstuck
+cache_open
+OUT=$WORK/out
+ERR=$WORK/err
+: >"$WORK/tally"
+
+# count PASS|FAIL|SKIP: tests/run adds up what is written to $TALLY.
+count() {
+	echo "$1" | tee -a "${TALLY:-/dev/null}" >>"$WORK/tally"
+}
+
+# print_tally FILE
+print_tally() {
+	awk '{ n[$1]++ } END { printf "%d passed, %d failed, %d skipped\n",
+		n["PASS"], n["FAIL"], n["SKIP"] }' "$1"
+}
+
+finish() {
+	[[ ${TALLY-} ]] || print_tally "$WORK/tally"
+	grep -q PASS "$WORK/tally" && ! grep -q FAIL "$WORK/tally"
+}
+
+# capture COMMAND...: leaves STATUS, and what it printed in $OUT and $ERR.
+capture() {
+	STATUS=0
+	"$@" >"$OUT" 2>"$ERR" </dev/null || STATUS=$?
+}
+
+unstuck() {
+	capture "$UNSTUCK" "$@"
+}
+
+# The run folder that the last unstuck named.
+last_run() {
+	sed -n 's/.*logs in //p' "$ERR" | tail -n 1
+}
+
+fail() {
+	echo "$*"
+	[[ ! -e $OUT ]] || tail -n 40 "$OUT" "$ERR"
+	exit 1
+}
+
+skip() {
+	echo "$*"
+	exit "$EXIT_UNKNOWN"
+}
+
+expect_status() {
+	((STATUS == $1)) || fail "expected exit status $1, got $STATUS"
+}
+
+# expect_line FILE REGEX
+expect_line() {
+	grep -aqE -- "$2" "$1" || fail "no line matches: $2"
+}
+
+expect_equal() {
+	[[ $1 == "$2" ]] || fail "expected '$1', got '$2'"
+}
+
+# expect_refusal STATUS REGEX: one line says why, and besides progress that is
+# all.
+expect_refusal() {
+	expect_status "$1"
+	expect_equal 1 "$(grep -acvE '^(== |   )' "$ERR")"
+	expect_line "$ERR" "^unstuck: .*$2"
+}
+
+# wait_until SECONDS COMMAND...
+wait_until() {
+	local deadline=$((SECONDS + $1))
+
+	until "${@:2}"; do
+		((SECONDS < deadline)) || fail "timed out waiting for: ${*:2}"
+		sleep 0.2
+	done
+}
+
+run_case() {
+	# A subshell starts without traps, and must end its own jobs only.
+	JOBS=()
+	AT_EXIT=()
+	catch_exit
+	trap 'echo "line $LINENO failed: $BASH_COMMAND"' ERR
+	set -E
+	rm -rf "$OUT" "$ERR" "$WORK/case"
+	mkdir "$WORK/case"
+	cd "$WORK/case"
+	"test_$1"
+}
+
+# run_cases [NAME...]: those of the calling file, in its order.
+run_cases() {
+	local name start verdict names=("$@")
+
+	(($#)) || mapfile -t names < <(sed -n 's/^test_\([a-z0-9_]*\)() {$/\1/p' "$0")
+	for name in "${names[@]}"; do
+		start=$SECONDS
+		job_start run_case "$name" >"$WORK/case.log" 2>&1
+		job_wait "$JOB"
+		case $JOB_STATUS in
+		0) verdict=PASS ;;
+		"$EXIT_UNKNOWN") verdict=SKIP ;;
+		*) verdict=FAIL ;;
+		esac
+		count "$verdict"
+		echo "$verdict  ${0##*/}: $name ($((SECONDS - start)) s)"
+		[[ $verdict == PASS && -z ${VERBOSE-} ]] || sed 's/^/      /' "$WORK/case.log"
+	done
+	finish
+}
+
+# boot_with TREE: readies a run folder, for a test that boots guests itself.
+boot_with() {
+	source_open "$1"
+	kernel_build "$1"
+	programs_for_guest
+	rm -rf "$WORK/root"
+	COMMAND=("$0")
+	SUITE_KERNEL=$1
+	run_folder_new "$SOURCE_ORIGIN"
+}
+
+# expect_only_known_faults KERNEL: the run in $OUT failed each test that
+# scripts/tables/expected says it must, and none that it does not name.
+expect_only_known_faults() {
+	local kernels test when name verdict
+
+	cat "$OUT"
+	expect_line "$OUT" '^[0-9]+ passed, [0-9]+ failed, 0 skipped$'
+	expect_equal '' "$(grep '^FAIL' "$OUT" | grep -v '\[known: ' || true)"
+	while read -r kernels test _ when _; do
+		[[ $when == must && ,$kernels, == *,"$1",* ]] || continue
+		while read -r verdict name _; do
+			# shellcheck disable=SC2053 # it is a pattern
+			[[ $verdict != PASS || $name != $test ]] || fail "$name passed on $1"
+		done <"$OUT"
+	done < <(table scripts/tables/expected)
+}
+
+# in_guest SCRIPT ARGUMENT...: runs tests/guest/SCRIPT over the host's tools.
+in_guest() {
+	guest_boot "$RUN/$1" "$(job_line run / "$ROOT/tests/guest/$1" "${@:2}")"
+	cat "$RUN/$1/output"
+	expect_equal 'done' "$GUEST_END"
+	expect_equal '' "$(first_splat "$RUN/$1")"
+	expect_line "$RUN/$1/output" '^@exit 0$'
+}
