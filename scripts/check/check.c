@@ -100,7 +100,7 @@ static void print_text(enum verdict verdict, const char *release,
 		return;
 	}
 	if (verdict == NOT_SEEN) {
-		printf("Linux %s: not seen in %lu rounds (the senders met in %lu)\n",
+		printf("Linux %s: not seen in %lu rounds (%lu contended)\n",
 		       release, report->rounds, report->met);
 		return;
 	}
@@ -147,7 +147,7 @@ static void print_json(enum verdict verdict, const char *release,
 	puts("}");
 }
 
-static void __noreturn usage(FILE *to, int status)
+static _Noreturn void print_help(FILE *to, int status)
 {
 	fputs("usage: unstuck-check [--json] [--seconds N]\n"
 	      "Exit status: 0 not seen, 1 affected, 2 usage, 4 cannot tell.\n",
@@ -163,7 +163,7 @@ static long parse_seconds(const char *text)
 	seconds = strtol(text, &end, 10);
 	if (!*end && seconds >= 1 && seconds <= MAX_SECONDS)
 		return seconds;
-	fprintf(stderr, "--seconds takes a whole number from 1 to %d, not '%s'\n",
+	fprintf(stderr, "--seconds takes a number from 1 to %d, not '%s'\n",
 		MAX_SECONDS, text);
 	exit(EXIT_USAGE);
 }
@@ -189,12 +189,12 @@ int main(int argc, char **argv)
 		else if (option == 's')
 			budget.seconds = parse_seconds(optarg);
 		else if (option == 'h')
-			usage(stdout, EXIT_SUCCESS);
+			print_help(stdout, EXIT_SUCCESS);
 		else
-			usage(stderr, EXIT_USAGE);
+			print_help(stderr, EXIT_USAGE);
 	}
 	if (optind < argc)
-		usage(stderr, EXIT_USAGE);
+		print_help(stderr, EXIT_USAGE);
 
 	/* No real interface is touched, whatever the environment says. */
 	unsetenv("NETIF");

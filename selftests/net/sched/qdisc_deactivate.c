@@ -54,7 +54,7 @@ static void watch_event(struct sender *s)
 			sleep_ms(1);
 		if (now() - since > HANG_SECONDS * slowness() &&
 		    load(&cycle.begun) && excess_softirqs() > HANG_SOFTIRQS)
-			fail("spinning: NET_TX ran %ld times for nothing, and the event has not returned",
+			fail("spinning: %ld idle softirqs, and no end to it",
 			     excess_softirqs());
 	}
 }
@@ -109,15 +109,16 @@ static void repeat(const struct event *event)
 	race_brake();
 	while (budget_left(MIN_MET)) {
 		if (dev.kind != DEV_TAP && dev.kind != DEV_VETH)
-			race_spread_queues(report->rounds / 2, dev.kind != DEV_MQ);
+			race_spread_queues(report->rounds / 2,
+					   dev.kind == DEV_SHARED);
 		report->met += run_cycle(event);
 		if (cycle.excess > worst)
 			worst = cycle.excess;
-		/* Other traffic counts too, but does not stop with the event. */
+		/* Other traffic counts too, but goes on after the event. */
 		if (cycle.excess > SOFTIRQ_SLACK && softirq_is_quiet() &&
 		    ++spins == SPINS_TO_FAIL)
-			fail("spinning: NET_TX ran up to %ld times for nothing, in %u of %lu events",
-			     worst, spins, report->rounds);
+			fail("spinning: up to %ld idle softirqs an event",
+			     worst);
 	}
 	note("at most %ld softirqs that no frame accounts for", worst);
 	expect_met(MIN_MET, "the event found frames queued");
@@ -222,7 +223,10 @@ static void grow_queue(void)
 
 static void txqueuelen(void)
 {
-	repeat(&(struct event){ .happen = shrink_queue, .recover = grow_queue });
+	repeat(&(struct event){
+		.happen = shrink_queue,
+		.recover = grow_queue,
+	});
 }
 
 static int all_queues;

@@ -144,7 +144,7 @@ static void make_lockless(void)
 
 	if (dev.kind == DEV_MQ) {
 		if (qdisc_for_each(count_qdisc, &census) || census.lockless < 2)
-			skip("no lockless qdisc under mq: is net.core.default_qdisc pfifo_fast?");
+			skip("no lockless qdisc under mq: see default_qdisc");
 	} else if (strcmp(dev.link.qdisc, "pfifo_fast") &&
 		   qdisc_replace_root(dev.ifindex, "pfifo_fast")) {
 		skip("no lockless qdisc: cannot replace %s: %m",

@@ -6,8 +6,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "harness.h"
+/* First, as it may define what util.h otherwise does. */
 #include "kselftest.h"
+
+#include "harness.h"
 
 #ifdef KSFT_HAS_NO_PLAN
 /* Before 5.2 the plan comes last, from ksft_exit_pass() and the like. */
@@ -20,7 +22,7 @@
 
 static const struct scenario *current;
 
-static void __noreturn usage(FILE *to, int status)
+static _Noreturn void print_help(FILE *to, int status)
 {
 	fprintf(to, "usage: %s [-l] [-t SECONDS | -r ROUNDS] [SCENARIO...]\n",
 		program_invocation_short_name);
@@ -33,7 +35,7 @@ static void __noreturn usage(FILE *to, int status)
 	exit(status);
 }
 
-static unsigned long number(int option, unsigned long max)
+static unsigned long parse_count(int option, unsigned long max)
 {
 	unsigned long value;
 	char *end;
@@ -93,13 +95,13 @@ int harness_main(int argc, char **argv, const struct scenario *scenarios,
 		if (option == 'l')
 			list = true;
 		else if (option == 'r')
-			budget.rounds = number(option, MAX_ROUNDS);
+			budget.rounds = parse_count(option, MAX_ROUNDS);
 		else if (option == 't')
-			seconds = number(option, MAX_SECONDS);
+			seconds = parse_count(option, MAX_SECONDS);
 		else if (option == 'h')
-			usage(stdout, EXIT_SUCCESS);
+			print_help(stdout, EXIT_SUCCESS);
 		else
-			usage(stderr, EXIT_USAGE);
+			print_help(stderr, EXIT_USAGE);
 	}
 	for (i = 0; optind == argc && i < count; i++)
 		if (dev_kind_wanted(scenarios[i].kind))

@@ -12,7 +12,7 @@
 #include "isolate.h"
 #include "rest.h"
 
-#define MAX_SPINS	(1L << 18)
+#define MAX_SPINS	250000
 #define MIN_SWEEP	1024
 #define ROUNDS_PER_TURN	256
 
@@ -23,10 +23,10 @@ struct aim {
 };
 
 static struct {
-	const struct hunt *plan;
+	_Alignas(CACHE_LINE) const struct hunt *plan;
 	int chaser;
 	long delays[MAX_SENDERS];
-} __aligned(128) round_now;
+} round_now;
 
 static void spin(long spins)
 {
@@ -79,6 +79,12 @@ static void set_delays(const struct aim *aim)
 	}
 }
 
+/* Its frame was the last to leave, and it had to dequeue that itself. */
+static bool chaser_was_late(void)
+{
+	return (int)wire.last_sender == round_now.chaser && !wire.last_handed;
+}
+
 /* The step grows while we move one way, and shrinks when we turn. */
 static void steer(struct aim *aim, bool late)
 {
@@ -117,8 +123,7 @@ void hunt(const struct hunt *plan)
 		late += settle();
 
 		report->met += wire.handed - handed >= (plan->handed ?: 1);
-		steer(aim, (int)wire.last_sender == round_now.chaser &&
-			   !wire.last_handed);
+		steer(aim, chaser_was_late());
 	}
 
 	note("%d senders; the aim ended at %ld spins; %lu rounds were late",

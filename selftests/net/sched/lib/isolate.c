@@ -29,7 +29,7 @@ struct budget budget;
 static double started;
 static int home = -1;
 
-static void __noreturn __printf(2, 0)
+static _Noreturn void __printf(2, 0)
 conclude(enum outcome outcome, const char *fmt, va_list args)
 {
 	/* The first thread to get here has the word. */
@@ -104,7 +104,7 @@ void expect_met(unsigned long min_met, const char *what)
 	note("%lu rounds in %.1f s; in %lu %s", report->rounds, budget_used(),
 	     report->met, what);
 	if (report->met < min_met)
-		skip("no verdict: only in %lu of %lu rounds %s, and %lu are needed",
+		skip("no verdict: in only %lu of %lu rounds %s; need %lu",
 		     report->met, report->rounds, what, min_met);
 }
 

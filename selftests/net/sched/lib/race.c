@@ -24,8 +24,9 @@
 int sender_count;
 
 static struct {
-	unsigned int arrived, generation, asleep;
-} __aligned(128) gate;
+	_Alignas(CACHE_LINE) unsigned int arrived;
+	unsigned int generation, asleep;
+} gate;
 
 static void (*action)(struct sender *s);
 static unsigned long left_before;

@@ -111,12 +111,11 @@ static void wait_or_fail(bool (*done)(void))
 		if (!freed)
 			continue;
 		report->stranded = true;
-		fail("stranded: %lu frame%s left only on a kick, in round %lu, after %.2f s",
-		     freed, freed > 1 ? "s" : "", report->rounds,
-		     budget_used());
+		fail("stranded: %lu left on a kick, in round %lu, after %.2f s",
+		     freed, report->rounds, budget_used());
 	}
 	if (!root.qlen)
-		fail("lost: %lu frames are neither queued nor sent, in round %lu",
+		fail("lost: %lu frames neither queued nor sent, in round %lu",
 		     all_frames_missing(), report->rounds);
 	if (!frames_missing(KICKER))
 		fail("miscounted: qlen stays at %d while new frames pass",
@@ -194,7 +193,7 @@ void expect_conserved(void)
 	wire_expect_complete();
 	dropped = root.drops - drops_before;
 	if (offered != left + dropped)
-		fail("miscounted: %lu frames sent, but %lu left and %u were dropped",
+		fail("miscounted: %lu sent, but %lu left and %u were dropped",
 		     offered, left, dropped);
 }
 

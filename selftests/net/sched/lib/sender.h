@@ -12,17 +12,18 @@
 enum protocol { PROTO_PACKET, PROTO_UDP, PROTO_TCP };
 
 struct sender {
-	int id, cpu;
+	_Alignas(CACHE_LINE) int id;
+	int cpu;
 	enum protocol protocol;
 	int fds[SENDER_SOCKETS];	/* used in turn */
 	int peers[SENDER_SOCKETS];	/* the far ends, for TCP */
-	__u16 port;			/* picks the tx queue, for PROTO_PACKET */
+	__u16 port;			/* picks a packet socket's tx queue */
 
 	unsigned long tries;
 	unsigned long sent;		/* tries that the kernel accepted */
 	unsigned long refused;		/* tries that the qdisc dropped */
-	unsigned long written_off;	/* sent, and rightly not seen to leave */
-} __aligned(128);
+	unsigned long written_off;	/* sent, and rightly dropped since */
+};
 
 extern struct sender senders[MAX_SENDERS + 1];
 extern bool link_may_vanish;

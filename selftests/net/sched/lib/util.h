@@ -10,14 +10,10 @@
 #define ARRAY_SIZE(a) (sizeof(a) / sizeof(*(a)))
 #endif
 #ifndef __printf
-#define __printf(a, b) __attribute__((__format__(printf, a, b)))
+#define __printf(a, b) __attribute((format(printf, a, b)))
 #endif
-#ifndef __noreturn
-#define __noreturn __attribute__((__noreturn__))
-#endif
-#ifndef __aligned
-#define __aligned(n) __attribute__((__aligned__(n)))
-#endif
+
+#define CACHE_LINE 128
 
 /* For what threads share outside of a lock or a barrier. */
 #define load(p)		__atomic_load_n(p, __ATOMIC_ACQUIRE)

@@ -7,7 +7,7 @@
 #include "util.h"
 
 #define MAX_SENDERS	8
-#define KICKER		MAX_SENDERS	/* sends the frames that are no test's */
+#define KICKER		MAX_SENDERS	/* the judge's own sender */
 #define PAYLOAD_SIZE	160
 #define TAG_MAGIC	0x5ced0a11
 
@@ -28,7 +28,7 @@ struct wire {
 	bool last_handed;
 	int last_queue;		/* after wire_show_queue(true) */
 
-	bool may_repeat;	/* a retry or a retransmission is no duplicate */
+	bool may_repeat;	/* a frame seen again is a retry */
 	bool may_reorder;
 };
 
