@@ -147,7 +147,7 @@ static void print_json(enum verdict verdict, const char *release,
 	puts("}");
 }
 
-static _Noreturn void print_help(FILE *to, int status)
+static void __noreturn print_help(FILE *to, int status)
 {
 	fputs("usage: unstuck-check [--json] [--seconds N]\n"
 	      "Exit status: 0 not seen, 1 affected, 2 usage, 4 cannot tell.\n",

@@ -29,7 +29,7 @@
 #define NINE_P		"trans=virtio,version=9p2000.L,msize=262144"
 #define MAX_WORDS	128
 
-static _Noreturn void power_off(void)
+static void __noreturn power_off(void)
 {
 	fflush(stdout);
 	tcdrain(STDOUT_FILENO);

@@ -15,7 +15,7 @@ nested_nic() {
 	fi
 }
 
-# Makes the next guest the outer one. Its NIC is on a hub that leads nowhere.
+# Makes the next guest the outer one. Its NIC has carrier, and leads nowhere.
 nested_machine() {
 	source_open "$NESTED_TREE"
 	kernel_build "the outer guest's kernel"
@@ -25,8 +25,7 @@ nested_machine() {
 	GUEST_PATIENCE=900
 	GUEST_APPEND=" intel_iommu=on"
 	GUEST_OPTIONS+=(-device "intel-iommu,intremap=on,caching-mode=on"
-		-netdev "hubport,id=net,hubid=0"
-		-device "$(nested_nic),netdev=net,addr=${NESTED_ADDRESS##*:},romfile=")
+		-device "$(nested_nic),addr=${NESTED_ADDRESS##*:},romfile=")
 	guest_use_host "$CACHE"
 	guest_step env XDG_CACHE_HOME "${CACHE%/*}"
 	guest_step env UNSTUCK_INSTALL no

@@ -108,7 +108,7 @@ static void repeat(const struct event *event)
 	race_start(2, PROTO_PACKET);
 	race_brake();
 	while (budget_left(MIN_MET)) {
-		if (dev.kind != DEV_TAP && dev.kind != DEV_VETH)
+		if (dev_is_multiqueue())
 			race_spread_queues(report->rounds / 2,
 					   dev.kind == DEV_SHARED);
 		report->met += run_cycle(event);
@@ -239,8 +239,6 @@ static void remove_queues(void)
 static void restore_queues(void)
 {
 	dev_set_queues(all_queues);
-	if (dev.borrowed && dev.kind == DEV_MQ)
-		borrow_share_queues(dev.link.name);
 }
 
 /* A shared root goes on serving the remaining queue, so what it drops must be

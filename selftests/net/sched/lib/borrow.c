@@ -18,6 +18,7 @@
 
 #define XPS_FILES	"/sys/class/net/%s/queues/tx-*/xps_[cr]*"
 #define VALUE_SIZE	512
+#define STALL_SECONDS	8
 
 static struct {
 	struct link link;
@@ -70,6 +71,8 @@ int stall_command(bool stall)
 	int status;
 
 	if (!pid) {
+		/* It must not keep us from giving the interface back. */
+		alarm(STALL_SECONDS * slowness());
 		if (!setns(netns_home(), CLONE_NEWNET))
 			execlp(program, program, stall ? "on" : "off", NULL);
 		_exit(127);
@@ -95,13 +98,15 @@ static void find_files(glob_t *files, const char *format, const char *name)
 /* XPS would give each CPU its own queue, and no two senders one qdisc. */
 void borrow_share_queues(const char *name)
 {
+	static bool mounted;
 	glob_t files = {};
 	size_t i;
 
-	if (unshare(CLONE_NEWNS) ||
-	    mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) ||
-	    mount("sysfs", "/sys", "sysfs", 0, NULL))
+	if (!mounted && (unshare(CLONE_NEWNS) ||
+			 mount(NULL, "/", NULL, MS_REC | MS_PRIVATE, NULL) ||
+			 mount("sysfs", "/sys", "sysfs", 0, NULL)))
 		skip("cannot mount sysfs to turn XPS off: %m");
+	mounted = true;
 	find_files(&files, XPS_FILES, name);
 	for (i = 0; i < files.gl_pathc; i++)
 		write_file(files.gl_pathv[i], "0");

@@ -40,6 +40,11 @@ bool dev_kind_wanted(enum dev_kind kind)
 	return kind <= DEV_MQ || !dev_netif();
 }
 
+bool dev_is_multiqueue(void)
+{
+	return dev.kind == DEV_SHARED || dev.kind == DEV_MQ;
+}
+
 int tun_open(const char *name, int flags)
 {
 	int fd = open("/dev/net/tun", O_RDWR | O_CLOEXEC);
@@ -102,7 +107,7 @@ static int netif_create(void)
 
 	dev.borrowed = true;
 	dev.queues = channels_get(dev_netif());
-	if (dev.queues < 2 && (dev.kind == DEV_SHARED || dev.kind == DEV_MQ))
+	if (dev.queues < 2 && dev_is_multiqueue())
 		skip("%s has one tx queue, or does not say", dev_netif());
 	return ifindex;
 }
@@ -191,7 +196,7 @@ void dev_create(void)
 	must(link_set(dev.ifindex, IFLA_TXQLEN, 1000), "set txqueuelen");
 	dev_set_up(true);
 	make_lockless();
-	if (dev.borrowed && dev.kind == DEV_MQ)
+	if (dev.borrowed && dev_is_multiqueue())
 		borrow_share_queues(dev.link.name);
 }
 
@@ -214,6 +219,7 @@ void dev_set_queues(int queues)
 		if (channels_set(dev.link.name, queues))
 			skip("%s cannot change its queue count: %m",
 			     dev.link.name);
+		borrow_share_queues(dev.link.name);
 		dev.queues = queues;
 	}
 	while (dev.queues != queues) {

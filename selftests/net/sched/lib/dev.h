@@ -38,6 +38,7 @@ bool dev_kind_wanted(enum dev_kind kind);
 
 void dev_open(enum dev_kind kind);
 void dev_create(void);
+bool dev_is_multiqueue(void);
 void dev_set_up(bool up);
 void dev_set_peer_up(bool up);
 bool dev_wait_carrier(bool carrier);

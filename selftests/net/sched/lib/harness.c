@@ -22,7 +22,7 @@
 
 static const struct scenario *current;
 
-static _Noreturn void print_help(FILE *to, int status)
+static void __noreturn print_help(FILE *to, int status)
 {
 	fprintf(to, "usage: %s [-l] [-t SECONDS | -r ROUNDS] [SCENARIO...]\n",
 		program_invocation_short_name);

@@ -23,7 +23,7 @@ struct aim {
 };
 
 static struct {
-	_Alignas(CACHE_LINE) const struct hunt *plan;
+	alignas(CACHE_LINE) const struct hunt *plan;
 	int chaser;
 	long delays[MAX_SENDERS];
 } round_now;

@@ -29,7 +29,7 @@ struct budget budget;
 static double started;
 static int home = -1;
 
-static _Noreturn void __printf(2, 0)
+static void __noreturn __printf(2, 0)
 conclude(enum outcome outcome, const char *fmt, va_list args)
 {
 	/* The first thread to get here has the word. */

@@ -34,8 +34,8 @@ double budget_used(void);
 void expect_met(unsigned long min_met, const char *what);
 
 /* These end the scenario, from any of its threads. */
-_Noreturn void __printf(1, 2) fail(const char *fmt, ...);
-_Noreturn void __printf(1, 2) skip(const char *fmt, ...);
+void __noreturn __printf(1, 2) fail(const char *fmt, ...);
+void __noreturn __printf(1, 2) skip(const char *fmt, ...);
 long must(long ret, const char *what);
 
 void __printf(1, 2) note(const char *fmt, ...);

@@ -24,7 +24,7 @@
 int sender_count;
 
 static struct {
-	_Alignas(CACHE_LINE) unsigned int arrived;
+	alignas(CACHE_LINE) unsigned int arrived;
 	unsigned int generation, asleep;
 } gate;
 

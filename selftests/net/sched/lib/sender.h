@@ -12,7 +12,7 @@
 enum protocol { PROTO_PACKET, PROTO_UDP, PROTO_TCP };
 
 struct sender {
-	_Alignas(CACHE_LINE) int id;
+	alignas(CACHE_LINE) int id;
 	int cpu;
 	enum protocol protocol;
 	int fds[SENDER_SOCKETS];	/* used in turn */

@@ -2,12 +2,16 @@
 #ifndef SCHED_UTIL_H
 #define SCHED_UTIL_H
 
+#include <stdalign.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <sys/types.h>
 
 #ifndef ARRAY_SIZE
 #define ARRAY_SIZE(a) (sizeof(a) / sizeof(*(a)))
+#endif
+#ifndef __noreturn
+#define __noreturn __attribute((__noreturn__))
 #endif
 #ifndef __printf
 #define __printf(a, b) __attribute((format(printf, a, b)))
