@@ -21,6 +21,7 @@
 struct event {
 	void (*happen)(void);
 	void (*recover)(void);
+	unsigned int backlog;	/* BACKLOG by default */
 	bool counts_drops;
 };
 
@@ -70,7 +71,7 @@ static void act(struct sender *s)
 		return;
 	}
 	race_await(1);
-	race_flood(s, BACKLOG, false);
+	race_flood(s, cycle.event->backlog ?: BACKLOG, false);
 	cycle.tries = all_tries();
 	cycle.softirqs = softirq_count();
 	store(&cycle.begun, true);
@@ -252,6 +253,8 @@ static void queue_count(void)
 	repeat(&(struct event){
 		.happen = remove_queues,
 		.recover = restore_queues,
+		/* It must outlast a grace period for each queue. */
+		.backlog = 3 * BACKLOG,
 		.counts_drops = dev.kind == DEV_SHARED && !dev.borrowed,
 	});
 }
