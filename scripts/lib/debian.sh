@@ -3,15 +3,19 @@
 # Debian's packages, verified and fetched through an apt state of our own, and
 # its kernel sources as git repositories in the cache.
 
+# debian_mirror SUITE: the security suites have an archive of their own.
 debian_mirror() {
+	local suffix=
+
+	[[ $1 != *-security ]] || suffix=-security
 	if [[ ${UNSTUCK_MIRROR-} ]]; then
-		echo "$UNSTUCK_MIRROR"
+		echo "${UNSTUCK_MIRROR%/}$suffix"
 		return
 	fi
 	# shellcheck disable=SC2016 # apt's own format syntax
 	apt-get indextargets --no-release-info --format '$(REPO_URI)' |
-		grep -E '/debian/?$|^mirror\+.*/debian\.list/?$' | sed -n 1p | grep . ||
-		die "apt has no Debian mirror: set UNSTUCK_MIRROR, or use 'unstuck tree NAME --source FILE'"
+		grep -E "/debian$suffix(\.list)?/?\$" | sed -n 1p | grep . ||
+		die "apt has no mirror for $1: set UNSTUCK_MIRROR, or use 'unstuck tree NAME --source FILE'"
 }
 
 # debian_apt SUITE PROGRAM ARGUMENT...: apt-get or apt-cache, on SUITE alone.
@@ -27,7 +31,7 @@ debian_apt() {
 		-o "APT::Sandbox::User=$(id -un)" -c "$state/apt.conf")
 
 	if [[ ! -d $state ]]; then
-		mirror=$(debian_mirror)
+		mirror=$(debian_mirror "$1")
 		mkdir -p "$state"/{lists,cache/archives}/partial
 		echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $1 main" \
 			>"$state/sources.list"

@@ -35,7 +35,8 @@ static struct {
 } cycle;
 
 /* On a sound kernel a frame causes at most one softirq in the qdisc, and one
- * more if the driver leaves freeing it to NET_TX.
+ * more in a real driver, to free it or to wake the queue. There the backlog
+ * counts too.
  */
 static long excess_softirqs(void)
 {
@@ -65,14 +66,16 @@ static void watch_event(struct sender *s)
  */
 static void act(struct sender *s)
 {
+	unsigned int backlog = cycle.event->backlog ?: BACKLOG;
+
 	if (s->id) {
 		sender_send(s);
 		watch_event(s);
 		return;
 	}
 	race_await(1);
-	race_flood(s, cycle.event->backlog ?: BACKLOG, false);
-	cycle.tries = all_tries();
+	race_flood(s, backlog, false);
+	cycle.tries = all_tries() - (dev.borrowed ? backlog : 0);
 	cycle.softirqs = softirq_count();
 	store(&cycle.begun, true);
 	cycle.event->happen();

@@ -21,7 +21,9 @@
 /* A scenario that has not met its race may run this many times as long. */
 #define OVERTIME	4
 #define SETUP_SECONDS	30
-#define EXIT_SECONDS	10
+/* A process that is still there after this long is stuck in the kernel. */
+#define EXIT_SECONDS	60
+#define FAILED_SECONDS	10
 
 struct report *report;
 struct budget budget;
@@ -144,9 +146,8 @@ static pid_t spawn(void)
  */
 static int supervise(pid_t pid, unsigned int seconds, int *status)
 {
-	unsigned int exit_ticks = EXIT_SECONDS * 10 * slowness();
 	const struct timespec tick = { .tv_nsec = 100000000 };
-	unsigned int idle = 0, dying = 0;
+	unsigned int idle = 0, dying = 0, limit;
 	unsigned long rounds = 0;
 	int sig, stop = 0;
 
@@ -162,7 +163,9 @@ static int supervise(pid_t pid, unsigned int seconds, int *status)
 			kill(pid, SIGTERM);
 		else if (load(&report->outcome) == RUNNING)
 			continue;
-		if (++dying > exit_ticks) {
+		limit = report->outcome == FAILED ? FAILED_SECONDS :
+						    EXIT_SECONDS;
+		if (++dying > limit * 10 * slowness()) {
 			report->hung = true;
 			break;
 		}
