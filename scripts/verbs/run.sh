@@ -93,7 +93,7 @@ choose_tests() {
 	suite_select "${patterns[@]}"
 	if [[ $seconds ]]; then
 		SUITE_OPTIONS=(-t "$seconds")
-		GUEST_PATIENCE=$((GUEST_PATIENCE + 4 * seconds))
+		GUEST_PATIENCE=$((GUEST_PATIENCE + seconds))
 	elif [[ $rounds ]]; then
 		SUITE_OPTIONS=(-r "$rounds")
 		GUEST_PATIENCE=$((GUEST_PATIENCE + rounds))

@@ -16,6 +16,7 @@
 #define SOFTIRQ_SLACK	100
 #define HANG_SOFTIRQS	20000
 #define HANG_SECONDS	2
+#define FLOOD_SECONDS	10
 #define SPINS_TO_FAIL	3
 
 struct event {
@@ -40,8 +41,18 @@ static struct {
  */
 static long excess_softirqs(void)
 {
-	return (long)(softirq_count() - cycle.softirqs) -
-	       2 * (long)(all_tries() - cycle.tries);
+	unsigned int before = load(&cycle.softirqs);
+	long softirqs = softirq_count() - before;
+
+	return softirqs - 2 * (long)(all_tries() - load(&cycle.tries));
+}
+
+/* From here on, softirqs are held against the event. */
+static void start_counting(unsigned int backlog)
+{
+	store(&cycle.tries, all_tries() - (dev.borrowed ? backlog : 0));
+	store(&cycle.softirqs, softirq_count());
+	store(&cycle.begun, true);
 }
 
 /* A spinning softirq can keep the event from ever returning. */
@@ -50,7 +61,7 @@ static void watch_event(struct sender *s)
 	double since = now();
 
 	while (!load(&cycle.over)) {
-		if (cycle.under_load && now() - since < HANG_SECONDS / 2.0)
+		if (cycle.under_load && now() - since < FLOOD_SECONDS)
 			race_flood(s, 16, false);
 		else
 			sleep_ms(1);
@@ -75,9 +86,7 @@ static void act(struct sender *s)
 	}
 	race_await(1);
 	race_flood(s, backlog, false);
-	cycle.tries = all_tries() - (dev.borrowed ? backlog : 0);
-	cycle.softirqs = softirq_count();
-	store(&cycle.begun, true);
+	start_counting(backlog);
 	cycle.event->happen();
 	cycle.excess = excess_softirqs();
 	store(&cycle.over, true);
@@ -194,15 +203,22 @@ static void removal(void)
 }
 
 /* A namespace cannot end while frames of its own sockets are queued. So it is
- * the peer's that ends, which takes both ends of the veth along.
+ * the peer's that ends, which takes both ends of the veth along. That takes a
+ * while to begin, so the backlog has to be kept up.
  */
 static void end_peer_netns(void)
 {
 	struct link link;
 
 	close(dev.peer_netns);
-	while (!link_get(dev.ifindex, &link))
+	while (!link_get(dev.ifindex, &link)) {
+		wire_poll();
+		if (frames_missing(0) < BACKLOG / 2) {
+			race_flood(&senders[0], BACKLOG / 2, false);
+			start_counting(BACKLOG);
+		}
 		sleep_ms(1);
+	}
 	if (errno != ENODEV)
 		must(-1, "read the link");
 }

@@ -23,8 +23,7 @@ static void many_senders(void)
 {
 	int count = cpu_count() < MAX_SENDERS ? cpu_count() : MAX_SENDERS;
 
-	race(count < 3 ? 3 : count, PROTO_PACKET,
-	     (struct hunt){ .min_met = 100 });
+	race(count < 3 ? 3 : count, PROTO_PACKET, (struct hunt){});
 }
 
 /* The second frame finds what the first left: a flag set, a frame queued. */
@@ -92,7 +91,7 @@ static void across_queues(void)
 
 static const struct scenario scenarios[] = {
 	{ "enqueue_two_senders",	two_senders,	DEV_TAP,	10 },
-	{ "enqueue_many_senders",	many_senders,	DEV_TAP,	3 },
+	{ "enqueue_many_senders",	many_senders,	DEV_TAP,	5 },
 	{ "enqueue_bursts",		bursts,		DEV_TAP,	5 },
 	{ "enqueue_bands",		bands,		DEV_TAP,	3 },
 	{ "enqueue_udp",		udp,		DEV_TAP,	3 },

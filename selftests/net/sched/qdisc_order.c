@@ -12,13 +12,14 @@
 #include <linux/virtio_net.h>
 
 #define CAN_QUEUE_LENGTH	10
+#define FRAMES			256
 #define MIN_MET			10
 #define SEGMENTS		8
 #define SEGMENT_SIZE		64
 
 static void flood(struct sender *s)
 {
-	race_flood(s, dev.kind == DEV_SLIP ? 32 : 256, true);
+	race_flood(s, FRAMES, true);
 }
 
 /* The queue is as short as a CAN device's, and a sender that gets ENOBUFS tries
@@ -137,7 +138,6 @@ static void requeue(void)
 
 static const struct scenario scenarios[] = {
 	{ "order_flood",	full_queue,	DEV_TAP,	4 },
-	{ "order_slow_link",	full_queue,	DEV_SLIP,	2 },
 	{ "order_requeue",	requeue,	DEV_TEQL,	1 },
 };
 

@@ -7,6 +7,7 @@
  * steers itself to the edge, and is swept around that on every scale.
  */
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "hunt.h"
 #include "isolate.h"
@@ -17,14 +18,15 @@
 #define ROUNDS_PER_TURN	256
 
 struct aim {
-	long spins;	/* negative if it is the others who must wait */
+	long spins;	/* negative if it is the rival who must wait */
 	long step;
 	int streak;	/* of moves one way, with the sign of that way */
 };
 
 static struct {
 	alignas(CACHE_LINE) const struct hunt *plan;
-	int chaser;
+	int chaser, rival;
+	int arrived, ready;
 	long delays[MAX_SENDERS];
 } round_now;
 
@@ -34,12 +36,35 @@ static void spin(long spins)
 		asm volatile("");
 }
 
+/* Spins for a while, and then leaves the CPU to whoever it waits for. */
+static void await(int *counter, int count, long spins)
+{
+	while (load(counter) < count)
+		if (spins-- < 0)
+			usleep(1);
+}
+
+/* A crowd does not leave the barrier together if it must share cores. So the
+ * chaser and one rival let the rest go first, and then meet again.
+ */
+static void line_up(struct sender *s)
+{
+	__atomic_add_fetch(&round_now.arrived, 1, __ATOMIC_RELEASE);
+	if (s->id != round_now.chaser && s->id != round_now.rival)
+		return;
+	await(&round_now.arrived, sender_count, MAX_SPINS / 16);
+	__atomic_add_fetch(&round_now.ready, 1, __ATOMIC_RELEASE);
+	await(&round_now.ready, 2, MAX_SPINS);
+}
+
 static void act(struct sender *s)
 {
 	const struct hunt *plan = round_now.plan;
 	long delay = round_now.delays[s->id];
 	unsigned int frames = 1;
 
+	if (sender_count > 2)
+		line_up(s);
 	if (s->id == round_now.chaser) {
 		if (plan->approach)
 			plan->approach(s);
@@ -65,18 +90,28 @@ static long sweep(const struct aim *aim)
 static void set_delays(const struct aim *aim)
 {
 	long spins = aim->spins + sweep(aim);
-	int id, extra = 0;
+	int id;
 
 	for (id = 0; id < sender_count; id++) {
-		if (id == round_now.chaser) {
+		if (id == round_now.chaser)
 			round_now.delays[id] = spins;
-			continue;
-		}
-		round_now.delays[id] = spins < 0 ? -spins : 0;
-		/* Any beyond two crowd in at random. */
-		if (extra++)
-			round_now.delays[id] += labs(sweep(aim));
+		else if (id == round_now.rival)
+			round_now.delays[id] = -spins;
+		else
+			round_now.delays[id] = random() % MIN_SWEEP;
 	}
+}
+
+static void cast_roles(void)
+{
+	/* Those that have a CPU each. */
+	int cast = sender_count < cpu_count() ? sender_count : cpu_count();
+	int turn = report->rounds / ROUNDS_PER_TURN % cast;
+
+	round_now.rival = turn;
+	round_now.chaser = (turn + 1) % cast;
+	round_now.arrived = 0;
+	round_now.ready = 0;
 }
 
 /* Its frame was the last to leave, and it had to dequeue that itself. */
@@ -111,8 +146,7 @@ void hunt(const struct hunt *plan)
 	srandom(now() * 1000);
 	round_now.plan = plan;
 	while (budget_left(min_met)) {
-		round_now.chaser = (report->rounds / ROUNDS_PER_TURN + 1) %
-				   sender_count;
+		cast_roles();
 		aim = &aims[round_now.chaser];
 		if (plan->prepare)
 			plan->prepare();

@@ -18,8 +18,8 @@
 
 #include "isolate.h"
 
-/* A scenario that has not met its race may run this many times as long. */
-#define OVERTIME	4
+/* A scenario that has not met its race may run this much longer. */
+#define OVERTIME	20
 #define SETUP_SECONDS	30
 /* A process that is still there after this long is stuck in the kernel. */
 #define EXIT_SECONDS	60
@@ -96,7 +96,7 @@ bool budget_left(unsigned long min_met)
 	if (budget.rounds)
 		return report->rounds < budget.rounds;
 	if (report->met < min_met)
-		return used < budget.seconds * OVERTIME;
+		return used < budget.seconds + OVERTIME * slowness();
 	return used < budget.seconds;
 }
 

@@ -17,6 +17,8 @@
 #include <linux/futex.h>
 
 #define SPIN_SECONDS	0.002
+/* More than two vCPUs may well be more than the host has cores. */
+#define CROWD_SECONDS	0.00005
 #define AWAIT_SECONDS	0.05
 #define MAX_BRAKES	32
 #define BRAKE_FACTOR	5
@@ -47,6 +49,7 @@ static void gate_sleep(unsigned int generation)
  */
 static void gate_pass(void)
 {
+	double patience = sender_count > 2 ? CROWD_SECONDS : SPIN_SECONDS;
 	unsigned int generation = load(&gate.generation), spins = 0;
 	double since = 0;
 
@@ -62,11 +65,11 @@ static void gate_pass(void)
 	while (load(&gate.generation) == generation) {
 		if (polite)
 			sched_yield();
-		else if (++spins % 16384)
+		else if (++spins % 4096)
 			continue;
 		if (!since)
 			since = now();
-		else if (now() - since > SPIN_SECONDS)
+		else if (now() - since > patience)
 			gate_sleep(generation);
 	}
 }
@@ -131,12 +134,10 @@ void race_flood(struct sender *s, unsigned int frames, bool retry)
 	unsigned long others = all_tries() - s->tries;
 
 	while (frames) {
-		if (sender_send(s) || !retry) {
+		if (sender_send(s) || !retry)
 			frames--;
-		} else {
-			dev_service();
+		else
 			sched_yield();
-		}
 		if (s->tries % 64 == 0)
 			wire_poll();
 	}
