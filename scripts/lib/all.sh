@@ -3,6 +3,7 @@
 # Everything that the verbs share. The caller sets ROOT.
 
 . "$ROOT/scripts/lib/common.sh"
+. "$ROOT/scripts/lib/options.sh"
 . "$ROOT/scripts/lib/jobs.sh"
 . "$ROOT/scripts/lib/cache.sh"
 . "$ROOT/scripts/lib/packages.sh"

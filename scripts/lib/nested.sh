@@ -22,7 +22,7 @@ nested_machine() {
 	programs_for_guest
 	GUEST_MACHINE=q35,kernel-irqchip=split
 	GUEST_MEGABYTES=2048
-	GUEST_PATIENCE=900
+	GUEST_PATIENCE=$((GUEST_PATIENCE + 900))
 	GUEST_APPEND=" intel_iommu=on"
 	GUEST_OPTIONS+=(-device "intel-iommu,intremap=on,caching-mode=on"
 		-device "$(nested_nic),addr=${NESTED_ADDRESS##*:},romfile=")

@@ -10,13 +10,7 @@
 #   --config FILE   merge this kconfig fragment last
 
 option() {
-	case $1 in
-	--config) add_fragment "$2" ;;
-	operand)
-		[[ -z $tree ]] || bad_argument "$2"
-		tree=$2
-		;;
-	esac
+	tree_option "$@"
 }
 
 main() {

@@ -25,7 +25,6 @@ FRUITLESS_BOOTS=3
 
 option() {
 	case $1 in
-	--config) add_fragment "$2" ;;
 	--boots)
 		check_number "$1" "$2" 1 1000
 		boots=$2
@@ -34,15 +33,7 @@ option() {
 		check_number "$1" "$2" 10000 1000000000
 		rounds=$2
 		;;
-	--cpus)
-		check_number "$1" "$2" 1 64
-		GUEST_CPUS=$2
-		;;
-	--kvm) use_kvm ;;
-	operand)
-		[[ -z $tree ]] || bad_argument "$2"
-		tree=$2
-		;;
+	*) tree_option "$@" ;;
 	esac
 }
 

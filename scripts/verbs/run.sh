@@ -27,7 +27,6 @@ HEADER_TREE=5.10
 
 option() {
 	case $1 in
-	--config) add_fragment "$2" ;;
 	--kernel)
 		check_file "$1" "$2"
 		image=$(realpath -- "$2")
@@ -56,19 +55,10 @@ option() {
 		check_number "$1" "$2" 1 1000000000
 		rounds=$2
 		;;
-	--cpus)
-		check_number "$1" "$2" 1 64
-		GUEST_CPUS=$2
-		;;
-	--kvm) use_kvm ;;
-	operand)
-		[[ -z $tree ]] || bad_argument "$2"
-		tree=$2
-		;;
+	*) tree_option "$@" ;;
 	esac
 	# What the unstuck in an outer guest must be told too.
-	[[ $1 != --@(modules|mutant|test|seconds|rounds|cpus) ]] ||
-		inner+=("$1" "$([[ $1 == --modules ]] && echo "$modules" || echo "$2")")
+	[[ $1 != --@(mutant|test|seconds|rounds|cpus) ]] || inner+=("$@")
 }
 
 check_arguments() {
@@ -139,9 +129,10 @@ run_nested() {
 	local command=(env "UNSTUCK_KERNEL_NAME=$SUITE_KERNEL" "$ROOT/scripts/unstuck"
 		run --kernel "$IMAGE" --device "vfio=$NESTED_ADDRESS" "${inner[@]}")
 
-	# The inner unstuck finds its programs built.
+	[[ -z $modules ]] || command+=(--modules "$modules")
 	EXTRA_FRAGMENTS=()
 	GUEST_STEPS=()
+	# The inner unstuck finds its programs built.
 	source_open "$HEADER_TREE"
 	programs_for_guest
 	nested_machine
