@@ -66,8 +66,8 @@ static void by_wake_up(void)
 static void exhaust_quota(struct sender *s)
 {
 	race_await(1);
-	race_flood(s, QUOTA + 1, false);
-	race_await(QUOTA + 1);
+	race_flood(s, QUOTA, false);
+	race_await(1 + QUOTA);
 }
 
 static void by_quota(void)
@@ -84,7 +84,7 @@ static void by_quota(void)
 
 static const struct scenario scenarios[] = {
 	{ "softirq_wake_up",	by_wake_up,	DEV_SLIP,	8 },
-	{ "softirq_quota",	by_quota,	DEV_TAP,	5 },
+	{ "softirq_quota",	by_quota,	DEV_TAP,	8 },
 };
 
 int main(int argc, char **argv)
