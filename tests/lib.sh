@@ -48,7 +48,7 @@ last_run() {
 
 fail() {
 	echo "$*"
-	[[ ! -e $OUT ]] || tail -n 40 "$OUT" "$ERR"
+	tail -q -n 40 "$OUT" "$ERR"
 	exit 1
 }
 
@@ -95,7 +95,7 @@ run_case() {
 	catch_exit
 	trap 'echo "line $LINENO failed: $BASH_COMMAND"' ERR
 	set -E
-	rm -rf "$OUT" "$ERR" "$WORK/case"
+	rm -rf "$WORK/case"
 	mkdir "$WORK/case"
 	cd "$WORK/case"
 	"test_$1"
@@ -108,8 +108,11 @@ run_cases() {
 	(($#)) || mapfile -t names < <(sed -n 's/^test_\([a-z0-9_]*\)() {$/\1/p' "$0")
 	for name in "${names[@]}"; do
 		start=$SECONDS
+		STEP_SHOWN=0
+		: >"$OUT" 2>"$ERR"
 		job_start run_case "$name" >"$WORK/case.log" 2>&1
-		job_wait "$JOB"
+		job_wait "$JOB" step_progress "$name" "$ERR" "$start"
+		[[ ! -t 2 ]] || printf '\r\033[K' >&2
 		case $JOB_STATUS in
 		0) verdict=PASS ;;
 		"$EXIT_UNKNOWN") verdict=SKIP ;;
