@@ -132,7 +132,9 @@ static void step_nic(char **words)
 	setenv("NETIF", NIC, 1);
 }
 
-/* host FOLDER: go on in the host's files, of which only FOLDER is writable. */
+/* host FOLDER [cached]: go on in the host's files, of which only FOLDER is
+ * writable. If that is cached it is faster, and the host sees writes late.
+ */
 static void step_host(char **words)
 {
 	mount_on("/host", "9p", "root", MS_RDONLY, NINE_P ",cache=loose");
@@ -141,7 +143,8 @@ static void step_host(char **words)
 	check(chroot("."), "chroot");
 	mount_kernel_filesystems();
 	mount_on("/dev/shm", "tmpfs", "none", 0, NULL);
-	mount_on(words[1], "9p", "share", 0, NINE_P ",cache=mmap");
+	mount_on(words[1], "9p", "share", 0,
+		 words[2] ? NINE_P ",cache=loose" : NINE_P ",cache=mmap");
 	check(symlink("/proc/self/fd", "/dev/fd"), "/dev/fd");
 	check(symlink("fd/0", "/dev/stdin"), "/dev/stdin");
 	check(symlink("fd/1", "/dev/stdout"), "/dev/stdout");
@@ -228,6 +231,7 @@ int main(int argc, char **argv)
 	open_report();
 	choose_default_qdisc();
 	run_job();
+	sync();
 	puts("@done");
 	power_off();
 }

@@ -39,14 +39,14 @@ guest_step() {
 	GUEST_STEPS+=("$(job_line "$@")")
 }
 
-# guest_use_host FOLDER: the guest runs the host's programs. It sees all files
+# guest_use_host FOLDER [cached]: the guest runs the host's programs. It sees all files
 # read-only, and may write to FOLDER.
 guest_use_host() {
 	local share=security_model=none,multidevs=remap
 
 	GUEST_OPTIONS+=(-virtfs "local,path=/,mount_tag=root,readonly=on,$share"
 		-virtfs "local,path=$(qemu_path "$1"),mount_tag=share,$share")
-	guest_step host "$1"
+	guest_step host "$@"
 }
 
 # guest_initramfs LINE...: all that is in $WORK/root, our programs and the job.

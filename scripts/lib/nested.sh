@@ -8,7 +8,7 @@ NESTED_TREE=5.10-fixed
 
 # igb has several queues, and came with QEMU 8.
 nested_nic() {
-	if qemu-system-x86_64 -device help | grep '^name "igb",' >/dev/null; then
+	if qemu-system-x86_64 -device igb,help 2>/dev/null | grep '^igb options' >/dev/null; then
 		echo igb
 	else
 		echo e1000e
