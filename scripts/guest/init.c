@@ -117,7 +117,7 @@ static void step_nic(char **words)
 	int ms;
 
 	for (ms = 0; !if_nametoindex(NIC); ms += 10) {
-		check(ms < 10000 ? 0 : -1, "the kernel has no driver for the NIC");
+		check(ms < 10000 ? 0 : -1, "no driver for the NIC");
 		sleep_ms(10);
 	}
 	/* Drivers start with no more queues than there are CPUs. */
