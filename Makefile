@@ -23,8 +23,8 @@ lint:
 	@tests/run series lint
 
 patches:
-	@for dir in patches/*/; do \
-		scripts/refresh-series "$$(basename "$$dir")" || exit; \
+	@for series in $$(sed '/^#/d' patches/series | cut -f1); do \
+		scripts/refresh-series "$$series" || exit; \
 	done
 
 .PHONY: help lint patches test test-all test-mutants

@@ -81,7 +81,7 @@ debian_base() {
 }
 
 source_from_name() {
-	local from patches repo
+	local from patches path repo
 
 	read -r from patches < <(row scripts/tables/trees "$1")
 	if [[ $from == debian:* ]]; then
@@ -92,8 +92,10 @@ source_from_name() {
 			"$(our_git -C "$repo" rev-parse 'HEAD^{tree}')" "$SOURCE_ORIGIN"
 	else
 		source_from_name "$from"
-		source_am "$patches"
-		SOURCE_ORIGIN+=" + $patches"
+		for path in $patches; do
+			source_am "$path"
+			SOURCE_ORIGIN+=" + $path"
+		done
 	fi
 }
 
@@ -149,6 +151,20 @@ source_open() {
 	else
 		source_from_folder "$(realpath -- "$1")"
 	fi
+}
+
+# source_narrow PATH...: HEAD becomes a first commit with only these paths, on
+# which git is many times faster.
+source_narrow() {
+	scratch ls-tree -r HEAD -- Makefile "$@" >"$WORK/narrow"
+	scratch read-tree --empty
+	scratch update-index --index-info <"$WORK/narrow"
+	scratch_reset "$(scratch commit-tree -m narrowed "$(scratch write-tree)")"
+}
+
+# The files that the patches in PATCHES touch.
+patched_files() {
+	sed -n 's|^+++ b/||p' "${PATCHES[@]}" | sort -u
 }
 
 source_version() {

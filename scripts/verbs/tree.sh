@@ -20,7 +20,9 @@ option() {
 	--update) update=1 ;;
 	--list)
 		table scripts/tables/trees |
-			awk '{ printf "%-14s %s%s\n", $1, $2, ($3 ? " + " $3 : "") }'
+			awk '{ printf "%-22s %s", $1, $2
+				for (i = 3; i <= NF; i++) printf " + %s", $i
+				print "" }'
 		exit 0
 		;;
 	operand)

@@ -10,6 +10,7 @@ TEST_GEN_PROGS := \
 	qdisc_deactivate \
 	qdisc_enqueue \
 	qdisc_order \
+	qdisc_purge \
 	qdisc_softirq \
 	qdisc_stopped \
 # end of TEST_GEN_PROGS

@@ -10,6 +10,8 @@
 #include "lib/harness.h"
 #include "lib/softirq.h"
 
+#include <linux/pkt_sched.h>
+
 #define BACKLOG		256
 #define MIN_MET		2
 /* Softirqs that no frame accounts for, in one event. */
@@ -249,6 +251,19 @@ static void txqueuelen(void)
 	});
 }
 
+/* Grafted by hand under mq, pfifo_fast has the root lock and plain counters. */
+static void txqueuelen_locked(void)
+{
+	__u32 mq = 1 << 16;
+	int i;
+
+	must(qdisc_replace(dev.ifindex, TC_H_ROOT, mq, "mq"), "add mq");
+	for (i = 1; i <= dev.queues; i++)
+		must(qdisc_replace(dev.ifindex, mq + i, 0, "pfifo_fast"),
+		     "graft pfifo_fast");
+	txqueuelen();
+}
+
 static int all_queues;
 
 static void remove_queues(void)
@@ -285,6 +300,7 @@ static const struct scenario scenarios[] = {
 	{ "deactivate_removal",		   removal,	DEV_VETH,	2 },
 	{ "deactivate_netns_exit",	   netns_exit,	DEV_VETH,	2 },
 	{ "deactivate_txqueuelen",	   txqueuelen,	DEV_TAP,	2 },
+	{ "deactivate_txqueuelen_locked",  txqueuelen_locked, DEV_MQ,	2 },
 	{ "deactivate_queue_count_shared", queue_count,	DEV_SHARED,	3 },
 	{ "deactivate_queue_count_mq",	   queue_count,	DEV_MQ,		3 },
 };

@@ -62,9 +62,46 @@ static void stall(void)
 	expect_met(MIN_MET, "both senders fought over a stopped queue");
 }
 
+/* Lets the line take all that it has, so that the queue is awake and idle. */
+static void wake_up(void)
+{
+	settle();
+	dev_service();
+	sleep_ms(5 * slowness());
+	softirq_flush();
+}
+
+/* The first frame stops the queue, and the second finds an empty qdisc. It has
+ * to wait there, and need not be offered to the driver to find that out.
+ */
+static void bypass(void)
+{
+	unsigned int softirqs = 0, before;
+	struct qdisc root;
+
+	wire_open(false);
+	race_start(1, PROTO_PACKET);
+	while (budget_left(MIN_MET)) {
+		wake_up();
+		sender_send(&senders[0]);
+		before = softirq_count();
+		sender_send(&senders[0]);
+		softirqs += softirq_count() - before;
+		dev_qdisc(&root);
+		report->rounds++;
+		report->met += root.qlen == 1;
+	}
+	note("%u requeues and %u softirqs", root.requeues, softirqs);
+	if (root.requeues)
+		fail("wasted: %u requeues in %lu sends to a stopped queue",
+		     root.requeues, report->rounds);
+	expect_met(MIN_MET, "a frame found the queue stopped");
+}
+
 static const struct scenario scenarios[] = {
 	{ "stopped_by_driver",	stall,	DEV_SLIP,	2 },
 	{ "stopped_by_tx_busy",	stall,	DEV_TEQL,	2 },
+	{ "stopped_bypass",	bypass,	DEV_SLIP,	1 },
 	{ "stopped_ring_full",	stall,	DEV_STALLING,	3 },
 };
 

@@ -95,6 +95,7 @@ static int teql_create(void)
 	int master = borrow("teql0"), slave = slip_create(&dev.fds[0]);
 
 	dev.borrowed = true;
+	dev.peer_ifindex = slave;
 	if (qdisc_replace_root(slave, "teql0"))
 		skip("cannot put teql0 on a SLIP link: %m");
 	must(link_set_flags(slave, IFF_UP, IFF_UP), "set the slave up");

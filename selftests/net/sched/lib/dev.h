@@ -28,7 +28,8 @@ struct dev {
 	bool borrowed;		/* it was there before us */
 	int queues;
 	int fds[DEV_QUEUES];	/* a tap's queues, or SLIP's pty */
-	int peer_netns, peer_ifindex;
+	int peer_netns;
+	int peer_ifindex;	/* a veth's peer, or teql's slave */
 };
 
 extern struct dev dev;

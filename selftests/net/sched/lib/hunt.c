@@ -12,6 +12,7 @@
 #include "hunt.h"
 #include "isolate.h"
 #include "rest.h"
+#include "softirq.h"
 
 #define MAX_SPINS	250000
 #define MIN_SWEEP	1024
@@ -142,6 +143,7 @@ void hunt(const struct hunt *plan)
 {
 	unsigned long min_met = plan->min_met ?: 1000, late = 0, handed;
 	struct aim aims[MAX_SENDERS] = {}, *aim;
+	unsigned int softirqs = softirq_count();
 
 	srandom(now() * 1000);
 	round_now.plan = plan;
@@ -162,6 +164,7 @@ void hunt(const struct hunt *plan)
 
 	note("%d senders; the aim ended at %ld spins; %lu rounds were late",
 	     sender_count, aims[1].spins, late);
+	note("%u NET_TX softirqs", softirq_count() - softirqs);
 	expect_met(min_met, "one CPU dequeued for another");
 	/* No event in n trials puts its rate below 3 / n. */
 	note("that rules out 1 strand in %lu such rounds, at 95%% confidence",

@@ -279,14 +279,13 @@ bool link_has_route(int ifindex)
 	return search(RTM_GETROUTE, sizeof(struct rtmsg), route_reply, ifindex);
 }
 
-/* Always makes a new qdisc: the same handle would only change the old one. */
-int qdisc_replace_root(int ifindex, const char *kind)
+/* With @handle 0 the kernel picks one. */
+int qdisc_replace(int ifindex, __u32 parent, __u32 handle, const char *kind)
 {
-	static __u32 count;
 	struct tcmsg msg = {
 		.tcm_ifindex = ifindex,
-		.tcm_handle = (count++ % 2 + 1) << 16,
-		.tcm_parent = TC_H_ROOT,
+		.tcm_handle = handle,
+		.tcm_parent = parent,
 	};
 	struct request req;
 
@@ -294,6 +293,14 @@ int qdisc_replace_root(int ifindex, const char *kind)
 		     sizeof(msg));
 	put_string(&req, TCA_KIND, kind);
 	return talk(&req, NULL, NULL);
+}
+
+/* Always makes a new qdisc: the same handle would only change the old one. */
+int qdisc_replace_root(int ifindex, const char *kind)
+{
+	static __u32 count;
+
+	return qdisc_replace(ifindex, TC_H_ROOT, (count++ % 2 + 1) << 16, kind);
 }
 
 struct visitor {

@@ -34,6 +34,7 @@ int link_add_address(int ifindex, const char *address);
 bool link_has_address(int ifindex);
 bool link_has_route(int ifindex);
 
+int qdisc_replace(int ifindex, __u32 parent, __u32 handle, const char *kind);
 int qdisc_replace_root(int ifindex, const char *kind);
 int qdisc_for_each(void (*fn)(const struct qdisc *q, void *arg), void *arg);
 bool qdisc_is_lockless(const struct qdisc *q);
