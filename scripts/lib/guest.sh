@@ -5,7 +5,6 @@
 GUEST_CPUS=2
 GUEST_MEGABYTES=512
 GUEST_ACCEL=tcg,thread=multi
-GUEST_MACHINE=q35
 GUEST_APPEND=
 GUEST_OPTIONS=() # for QEMU
 GUEST_WRAPPER=() # a command that ends by running QEMU
@@ -18,7 +17,6 @@ SPLATS='WARNING:|BUG[: ]|Oops|general protection|Kernel panic|detected stall|'\
 use_kvm() {
 	[[ -r /dev/kvm && -w /dev/kvm ]] || die "--kvm: cannot open /dev/kvm"
 	GUEST_ACCEL=kvm
-	GUEST_OPTIONS+=(-cpu host)
 }
 
 # A path inside one of QEMU's comma-separated options.
@@ -113,20 +111,25 @@ guest_classify() {
 
 # guest_boot FOLDER LINE...: runs this job, and leaves the logs in FOLDER.
 guest_boot() {
-	local dir=$1 qemu
+	local dir=$1 cpu=$GUEST_CPU qemu ports
 
 	guest_initramfs "${@:2}"
 	mkdir -p "$dir"
 	touch "$dir/console" "$dir/output"
 	cp "$WORK/root/job" "$dir/job"
-	qemu=(qemu-system-x86_64 -nodefaults -no-user-config -display none
-		-no-reboot -machine "$GUEST_MACHINE" -accel "$GUEST_ACCEL"
+	[[ $GUEST_ACCEL != kvm ]] || cpu=host
+	mapfile -t ports < <(
+		# There the console is no ttyS, so a spare port takes its number.
+		[[ $GUEST_ARCH != arm64 ]] || printf '%s\n' -device pci-serial
+		serial_port output)
+	qemu=("qemu-system-$GUEST_UNAME" -nodefaults -no-user-config -display none
+		-no-reboot -machine "$GUEST_MACHINE" -accel "$GUEST_ACCEL" -cpu "$cpu"
 		-smp "$GUEST_CPUS" -m "$GUEST_MEGABYTES"
 		-kernel "$IMAGE" -initrd "$WORK/initramfs"
-		-append "console=ttyS0 loglevel=6 panic=-1 oops=panic panic_on_warn=1 tsc=reliable no_timer_check$GUEST_APPEND"
+		-append "$GUEST_CONSOLE loglevel=6 panic=-1 oops=panic panic_on_warn=1$GUEST_APPEND"
 		-chardev "file,id=console,path=$(qemu_path "$dir/console")"
 		-chardev "file,id=output,path=$(qemu_path "$dir/output")"
-		-serial chardev:console -serial chardev:output "${GUEST_OPTIONS[@]}")
+		-serial chardev:console "${ports[@]}" "${GUEST_OPTIONS[@]}")
 	echo "${qemu[*]@Q}" >"$dir/qemu"
 
 	GUEST_HEARD=0
@@ -146,7 +149,7 @@ run_folder_new() {
 	{
 		echo "source: $1"
 		echo "image: $IMAGE"
-		echo "emulator: $(qemu-system-x86_64 --version | sed -n 1p), $GUEST_ACCEL"
+		echo "emulator: $("qemu-system-$GUEST_UNAME" --version | sed -n 1p), $GUEST_ACCEL"
 	} >"$RUN/kernel"
 	[[ ! -f ${IMAGE%/*}/config ]] || cp "${IMAGE%/*}/config" "$RUN/config"
 }

@@ -19,7 +19,7 @@ add_fragment() {
 wanted_options() {
 	local file
 
-	for file in "$ROOT"/kconfig-fragments/*.config \
+	for file in "$ROOT"/kconfig-fragments/{,"$GUEST_ARCH"/}*.config \
 		"$ROOT/selftests/net/sched/config" "${EXTRA_FRAGMENTS[@]}"; do
 		clean_text "$file"
 	done | sed -E 's/^(CONFIG_\w+)=n$/# \1 is not set/' | awk '
@@ -36,7 +36,7 @@ wanted_options() {
 # without warnings, and it rejects thunk_64.o when that is empty.
 kbuild() {
 	env -u MAKEFLAGS -u MAKELEVEL -u KBUILD_OUTPUT -u KCONFIG_CONFIG \
-		make -C "$1/src" -j "$(nproc)" ARCH=x86_64 CROSS_COMPILE= \
+		make -C "$1/src" -j "$(nproc)" ARCH="$GUEST_ARCH" CROSS_COMPILE="$GUEST_CROSS" \
 		WERROR=0 OBJECT_FILES_NON_STANDARD_thunk_64.o=y \
 		KBUILD_BUILD_USER=unstuck KBUILD_BUILD_HOST=unstuck "${@:2}"
 }
@@ -67,7 +67,7 @@ kernel_configure() {
 	source_checkout "$dir/src" "$dir/index"
 	# O= refuses a source that was configured in place.
 	if [[ -e $dir/src/.config || -d $dir/src/include/config ||
-		-d $dir/src/arch/x86/include/generated ]]; then
+		-d $dir/src/${GUEST_IMAGE%/boot/*}/include/generated ]]; then
 		kbuild "$dir" mrproper
 	fi
 	kbuild "$dir" O="$dir/obj" tinyconfig
@@ -83,8 +83,8 @@ kernel_configure() {
 kernel_make() {
 	if [[ -d $1/obj ]]; then need_space 200; else need_space 2000; fi
 	step "configuring $2" kernel_configure "$1"
-	step "building $2" kbuild "$1" O="$1/obj" bzImage
-	cp "$1/obj/arch/x86/boot/bzImage" "$3/bzImage" 2>/dev/null || disk_full
+	step "building $2" kbuild "$1" O="$1/obj" "${GUEST_IMAGE##*/}"
+	cp "$1/obj/$GUEST_IMAGE" "$3" 2>/dev/null || disk_full
 	cp "$1/obj/.config" "$3/config" 2>/dev/null || disk_full
 }
 
@@ -96,10 +96,11 @@ image_inputs() {
 
 # Sets BUILD_FOLDER to where this source and configuration are built.
 kernel_locate() {
-	need compile kernel
+	need kernel
+	need_compiler
 	BUILD_FOLDER=$CACHE/builds/$(source_version)-$({
 		wanted_options
-		gcc --version
+		"${GUEST_CROSS}gcc" --version
 	} | digest)
 }
 
@@ -113,5 +114,5 @@ kernel_build() {
 		image_inputs
 	} | digest)
 	cached "$entry" locked "${BUILD_FOLDER##*/}" kernel_make "$BUILD_FOLDER" "$1"
-	IMAGE=$entry/bzImage
+	IMAGE=$entry/${GUEST_IMAGE##*/}
 }

@@ -73,9 +73,16 @@ tree_option() {
 		GUEST_CPUS=$2
 		;;
 	--kvm) use_kvm ;;
+	--arch) ARCH_WANTED=$2 ;;
 	operand)
-		[[ -z $tree ]] || bad_argument "$2"
-		tree=$2
+		case $2 in
+		ARCH=*) ARCH_WANTED=${2#*=} ;;
+		CROSS_COMPILE=*) CROSS_WANTED=${2#*=} ;;
+		*)
+			[[ -z $tree ]] || bad_argument "$2"
+			tree=$2
+			;;
+		esac
 		;;
 	esac
 }

@@ -26,10 +26,13 @@ programs_build() {
 }
 
 # init and the selftests, with the kselftest.h of the scratch clone's kernel.
+# HOST_PROGRAMS are the same for this machine, where they list their tests.
 programs_for_guest() {
-	need compile
+	need_compiler
 	scratch show HEAD:tools/testing/selftests/kselftest.h \
 		>"$WORK/kselftest.h" 2>/dev/null ||
 		die "this tree lacks tools/testing/selftests/kselftest.h"
 	programs_build gcc guest "$WORK/kselftest.h"
+	HOST_PROGRAMS=$PROGRAMS
+	[[ -z $GUEST_CROSS ]] || programs_build "${GUEST_CROSS}gcc" guest "$WORK/kselftest.h"
 }

@@ -1,29 +1,62 @@
 # SPDX-License-Identifier: GPL-2.0
 # shellcheck shell=bash
-# Which series fits the source in the scratch clone.
+# The series, and trying them on the source in the scratch clone.
 
-# Do the patches of this series apply, in sequence, to a temporary index?
-series_applies() {
-	local patch
+check_series() {
+	[[ $(row patches/series "$1") ]] ||
+		die "no series is called '$1' ($(keys patches/series))"
+}
 
-	list_patches "patches/$1"
-	GIT_INDEX_FILE=$WORK/try-index scratch read-tree HEAD
-	for patch in "${PATCHES[@]}"; do
-		GIT_INDEX_FILE=$WORK/try-index scratch apply --cached "$patch" \
-			2>"$WORK/try.log" || return 1
+series_names() {
+	table patches/series | cut -f1
+}
+
+subject_of() {
+	our_git mailinfo /dev/null /dev/null <"$1" | sed -n 's/^Subject: //p'
+}
+
+# series_try TREE [APPLY_OPTION...]: dies unless all of SERIES apply, in
+# sequence, to a temporary index.
+series_try() {
+	local series patch index=$WORK/try-index
+
+	GIT_INDEX_FILE=$index scratch read-tree HEAD
+	for series in "${SERIES[@]}"; do
+		list_patches "patches/$series"
+		for patch in "${PATCHES[@]}"; do
+			GIT_INDEX_FILE=$index scratch apply --cached --ignore-whitespace \
+				"${@:2}" "$patch" 2>"$WORK/try.log" ||
+				die "patches/$series/${patch##*/} does not apply to '$1': $(
+					sed -n 's/^error: //p' "$WORK/try.log" | sed -n 1p)"
+		done
 	done
 }
 
-# series_find TREE: sets SERIES, or says why there is none and exits.
-series_find() {
-	while read -r SERIES _; do
-		if series_applies "$SERIES"; then
-			return
-		fi
-	done < <(table patches/series)
+# "patches/a and patches/b", for a message.
+series_phrase() {
+	local phrase=${SERIES[*]/#/patches/}
 
-	if scratch grep -q __QDISC_STATE_MISSED HEAD -- include/net/sch_generic.h; then
-		quit "$EXIT_UNKNOWN" "'$1' already has the fix (__QDISC_STATE_MISSED), so there is nothing to prove; 'unstuck run' tests it"
-	fi
-	die "no series ($(keys patches/series)) applies to '$1', Linux $(source_version): $(first_error "$WORK/try.log")"
+	echo "${phrase// / and }"
+}
+
+# series_applied SERIES: if the scratch clone's recent commits have its subjects
+# in order, prints how far below HEAD the last is, and how many there are.
+series_applied() {
+	local patch
+
+	list_patches "patches/$1"
+	for patch in "${PATCHES[@]}"; do
+		subject_of "$patch"
+	done | awk 'NR == FNR { want[++n] = $0; next }
+		{ have[FNR - 1] = $0 }
+		END {
+			for (top = 0; top in have; top++) {
+				for (i = 0; i < n && (top + i) in have && have[top + i] == want[n - i]; i++)
+					;
+				if (i == n) {
+					print top, n
+					exit
+				}
+			}
+		}' - <(scratch log --first-parent -n 200 --format=%s HEAD)
 }

@@ -64,7 +64,7 @@ list_patches() {
 # source_am PATH: plain git am in the scratch clone.
 source_am() {
 	list_patches "$1"
-	scratch am -q "${PATCHES[@]}" >"$WORK/am.log" 2>&1 ||
+	scratch am -q --ignore-whitespace "${PATCHES[@]}" >"$WORK/am.log" 2>&1 ||
 		die "git am of $1 failed: $(first_error "$WORK/am.log")"
 }
 
@@ -81,15 +81,20 @@ debian_base() {
 }
 
 source_from_name() {
-	local from patches path repo
+	local from patches path repo tree
 
 	read -r from patches < <(row scripts/tables/trees "$1")
 	if [[ $from == debian:* ]]; then
 		debian_source "$1" "${from#debian:}"
 		repo=$(readlink -f "$CACHE/sources/$1")
 		SOURCE_ORIGIN=$(our_git -C "$repo" log -1 --format=%s)
-		scratch_borrow "$repo/objects" \
-			"$(our_git -C "$repo" rev-parse 'HEAD^{tree}')" "$SOURCE_ORIGIN"
+		tree=$(our_git -C "$repo" rev-parse 'HEAD^{tree}')
+		if [[ ${SOURCE_PATHS-} ]]; then
+			our_git -C "$repo" ls-tree -r HEAD -- "${SOURCE_PATHS[@]}" |
+				scratch update-index --index-info
+			tree=$(scratch write-tree --missing-ok)
+		fi
+		scratch_borrow "$repo/objects" "$tree" "$SOURCE_ORIGIN"
 	else
 		source_from_name "$from"
 		for path in $patches; do
@@ -127,15 +132,31 @@ is_tree_name() {
 	[[ $(row scripts/tables/trees "$1") ]]
 }
 
+# kernel_folder FOLDER: itself, or its one subfolder that has a kernel, of which
+# a few files will do.
+kernel_folder() {
+	local found=("$1"/*/net/sched/sch_generic.c)
+
+	[[ -e $1 ]] ||
+		die "'$1' is neither a folder nor the name of a tree ($(keys scripts/tables/trees))"
+	if [[ -f $1/net/sched/sch_generic.c ]]; then
+		realpath -- "$1"
+	elif ((${#found[@]} > 1)); then
+		die "'$1' holds ${#found[@]} kernel trees: name one"
+	elif [[ -f ${found[0]} ]]; then
+		realpath -- "${found[0]%/net/sched/*}"
+	else
+		die "'$1' is not a kernel tree: it lacks net/sched/sch_generic.c"
+	fi
+}
+
 # Refuses a bad TREE before anything is installed or fetched.
 check_tree() {
-	if is_tree_name "$1"; then
-		return
-	elif [[ ! -e $1 ]]; then
-		die "'$1' is neither a folder nor the name of a tree ($(keys scripts/tables/trees))"
-	elif ! is_kernel_tree "$1"; then
-		die "'$1' is not a kernel tree: it lacks Makefile, Kconfig or net/sched/sch_generic.c"
-	fi
+	local folder
+
+	! is_tree_name "$1" || return 0
+	folder=$(kernel_folder "$1")
+	is_kernel_tree "$folder" || die "'$1' is not a kernel tree: it lacks Makefile or Kconfig"
 }
 
 # source_open TREE: makes TREE, a name or a folder, the scratch clone's HEAD,
@@ -149,22 +170,18 @@ source_open() {
 	if is_tree_name "$1"; then
 		source_from_name "$1"
 	else
-		source_from_folder "$(realpath -- "$1")"
+		source_from_folder "$(kernel_folder "$1")"
 	fi
 }
 
-# source_narrow PATH...: HEAD becomes a first commit with only these paths, on
-# which git is many times faster.
-source_narrow() {
-	scratch ls-tree -r HEAD -- Makefile "$@" >"$WORK/narrow"
-	scratch read-tree --empty
-	scratch update-index --index-info <"$WORK/narrow"
-	scratch_reset "$(scratch commit-tree -m narrowed "$(scratch write-tree)")"
-}
+# source_open_narrow NAME [PATH...]: with only these paths and those that any
+# of our patches touch, git is many times faster.
+source_open_narrow() {
+	local SOURCE_PATHS
 
-# The files that the patches in PATCHES touch.
-patched_files() {
-	sed -n 's|^+++ b/||p' "${PATCHES[@]}" | sort -u
+	mapfile -t SOURCE_PATHS < <(sed -n 's|^--- a/||p' "$ROOT"/{faults,patches/*}/*.patch | sort -u)
+	SOURCE_PATHS+=(Makefile "${@:2}")
+	source_open "$1"
 }
 
 source_version() {

@@ -13,7 +13,7 @@ suite_select() {
 	local program name pattern all=() entry
 	local -A used=()
 
-	for program in "$PROGRAMS"/qdisc_*; do
+	for program in "$HOST_PROGRAMS"/qdisc_*; do
 		while read -r name; do
 			all+=("${program##*/} $name")
 		done < <(env -u NETIF -u NETIF_STALL "${SUITE_ENV[@]}" "$program" -l)

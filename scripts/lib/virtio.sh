@@ -21,8 +21,8 @@ virtio_attach() {
 	GUEST_OPTIONS+=(
 		-netdev "tap,id=net,ifname=guest,queues=$VIRTIO_QUEUES,sndbuf=16384,vhost=off,script=no,downscript=no"
 		-device "virtio-net-pci,netdev=net,mq=on,vectors=$((2 * VIRTIO_QUEUES + 2)),romfile="
-		-chardev "pipe,id=stall,path=$(qemu_path "$WORK/stall")"
-		-serial chardev:stall)
+		-chardev "pipe,id=stall,path=$(qemu_path "$WORK/stall")")
+	mapfile -t -O "${#GUEST_OPTIONS[@]}" GUEST_OPTIONS < <(serial_port stall)
 	guest_step nic "$VIRTIO_QUEUES"
 	guest_step env NETIF_STALL /stall
 }

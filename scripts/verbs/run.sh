@@ -7,7 +7,8 @@
 #        unstuck run --mutant NAME [OPTION...]
 #
 #   --config FILE    merge this kconfig fragment last
-#   --kernel IMAGE   boot this x86-64 image, and build nothing
+#   ARCH=arm64       build for that, as in 'unstuck build'
+#   --kernel IMAGE   boot this x86-64 or arm64 image, and build nothing
 #   --modules DIR    where its modules are
 #   --mutant NAME    switch a part of the fix off (see faults/mutants); TREE is
 #                    5.10-mutants by default
@@ -69,6 +70,9 @@ check_arguments() {
 	[[ $tree ]] || ((!${#EXTRA_FRAGMENTS[@]})) || die "--config goes with TREE"
 	[[ -z $seconds || -z $rounds ]] || die "give --seconds or --rounds, not both"
 	[[ -z $tree ]] || check_tree "$tree"
+	[[ -z $image || $ARCH_WANTED ]] || ARCH_WANTED=$(arch_of_image "$image")
+	arch_choose
+	[[ $device != vfio* || $GUEST_ARCH == x86_64 ]] || die "--device vfio is for x86_64 guests"
 	[[ $list ]] || case $device in
 	virtio-mq) virtio_check ;;
 	vfio=*) vfio_check "${device#vfio=}" ;;
@@ -143,10 +147,11 @@ main() {
 	local tree='' image='' modules='' mutant='' device=tap list='' seconds=''
 	local rounds='' patterns=() inner=()
 
-	parse_arguments '--config --kernel --modules --mutant --device --test --seconds --rounds --cpus' \
+	parse_arguments '--arch --config --kernel --modules --mutant --device --test --seconds --rounds --cpus' \
 		'--list --kvm' "$@"
 	check_arguments
-	need source compile guest ${tree:+kernel}
+	need source compile ${tree:+kernel}
+	need_emulator
 	source_open "${tree:-$HEADER_TREE}"
 	programs_for_guest
 	choose_tests

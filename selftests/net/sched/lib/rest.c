@@ -169,6 +169,7 @@ void expect_traffic(void)
 			fail("stuck: nothing leaves a link that is up");
 		if (ms)
 			sleep_ms(1);
+		dev_service();
 		sender_send(&senders[KICKER]);
 		wire_poll();
 	}
