@@ -14,6 +14,7 @@
 . "$ROOT/scripts/lib/marks.sh"
 . "$ROOT/scripts/lib/repo.sh"
 . "$ROOT/scripts/lib/kernel.sh"
+. "$ROOT/scripts/lib/review.sh"
 . "$ROOT/scripts/lib/programs.sh"
 . "$ROOT/scripts/lib/guest.sh"
 . "$ROOT/scripts/lib/modules.sh"

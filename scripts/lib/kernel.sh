@@ -61,8 +61,8 @@ lost_options() {
 	done
 }
 
-kernel_configure() {
-	local dir=$1 lost
+kernel_merge_config() {
+	local dir=$1
 
 	source_checkout "$dir/src" "$dir/index"
 	# O= refuses a source that was configured in place.
@@ -75,7 +75,13 @@ kernel_configure() {
 	(cd "$dir/obj" && "$BASH" "$dir/src/scripts/kconfig/merge_config.sh" \
 		-m .config wanted.config)
 	kbuild "$dir" O="$dir/obj" olddefconfig
-	lost=$(lost_options "$dir/obj/.config")
+}
+
+kernel_configure() {
+	local lost
+
+	kernel_merge_config "$1"
+	lost=$(lost_options "$1/obj/.config")
 	[[ -z $lost ]] || die "these options did not survive the merge: ${lost//$'\n'/ }"
 }
 

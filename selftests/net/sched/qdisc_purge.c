@@ -21,7 +21,7 @@ static void stall(void)
 /* A kernel may reset the qdisc, which loses all of it and counts none, as when
  * the link goes down. One that keeps some frames must count the others.
  */
-static void txqueuelen(void)
+static void shorter_queue(void)
 {
 	unsigned long lost;
 	struct qdisc root;
@@ -49,7 +49,7 @@ static void last_slave(void)
 }
 
 static const struct scenario scenarios[] = {
-	{ "purge_txqueuelen",	txqueuelen,	DEV_SLIP,	1 },
+	{ "purge_txqueuelen",	shorter_queue,	DEV_SLIP,	1 },
 	{ "purge_last_slave",	last_slave,	DEV_TEQL,	1 },
 };
 

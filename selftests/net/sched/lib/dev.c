@@ -47,8 +47,8 @@ bool dev_is_multiqueue(void)
 
 int tun_open(const char *name, int flags)
 {
-	int fd = open("/dev/net/tun", O_RDWR | O_CLOEXEC);
 	struct ifreq ifr = { .ifr_flags = flags | IFF_NO_PI };
+	int fd = open("/dev/net/tun", O_RDWR | O_CLOEXEC);
 
 	if (fd < 0)
 		skip("no tap: /dev/net/tun: %m");
