@@ -64,6 +64,10 @@ check_file() {
 	[[ -f $2 && -r $2 ]] || die "$1: cannot read the file '$2'"
 }
 
+check_mutant() {
+	[[ $(row faults/mutants "$1") ]] || die "no mutant is called '$1' ($(keys faults/mutants))"
+}
+
 # What build, run and prove have in common. TREE goes to the verb's $tree.
 tree_option() {
 	case $1 in

@@ -18,9 +18,10 @@ programs_build() {
 	cp "$ROOT"/selftests/net/sched/*.c "$ROOT"/scripts/*/*.c \
 		"$ROOT/scripts/programs.mk" "${@:3}" "$WORK/c"
 	cp "$ROOT"/selftests/net/sched/lib/*.[ch] "$WORK/c/lib"
+	cp -r "$ROOT/bench" "$WORK/c"
 	PROGRAMS=$CACHE/programs/$2-$({
 		"$1" --version
-		cat "$WORK"/c/*.* "$WORK"/c/lib/*
+		cat "$WORK"/c/*.* "$WORK"/c/lib/* "$WORK"/c/bench/*/*
 	} | digest)
 	cached "$PROGRAMS" programs_make "$1" "$2"
 }

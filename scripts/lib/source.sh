@@ -108,6 +108,14 @@ copy_folder() {
 	scratch_reset "$(import_folder "$WORK/scratch/.git" "$1" copy)"
 }
 
+# A tree that has been through Windows has lost its execute bits.
+restore_modes() {
+	[[ $(scratch ls-tree HEAD scripts/setlocalversion) == 100644* ]] || return 0
+	scratch ls-tree -r HEAD | sed -nE '/\.(sh|pl|py)$|\tscripts\/[^.\/]*$/s/^100644/100755/p' |
+		scratch update-index --index-info
+	scratch commit -qm 'execute bits'
+}
+
 source_from_folder() {
 	local git=(git --no-optional-locks -C "$1") tree
 
@@ -125,6 +133,7 @@ source_from_folder() {
 		SOURCE_ORIGIN="a copy of $1"
 		step "copying $1" copy_folder "$1"
 	fi
+	restore_modes
 	SOURCE_ORIGIN="Linux $(source_version), $SOURCE_ORIGIN"
 }
 

@@ -15,7 +15,7 @@ virtio_check() {
 }
 
 virtio_attach() {
-	mkfifo "$WORK/stall.in" "$WORK/stall.out"
+	[[ -p $WORK/stall.in ]] || mkfifo "$WORK/stall.in" "$WORK/stall.out"
 	GUEST_WRAPPER=("${VIRTIO_UNSHARE[@]}" "$ROOT/scripts/guest/virtio-backend"
 		"$WORK/stall")
 	GUEST_OPTIONS+=(

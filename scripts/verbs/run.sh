@@ -37,8 +37,7 @@ option() {
 		modules=$(realpath -- "$2")
 		;;
 	--mutant)
-		[[ $(row faults/mutants "$2") ]] ||
-			die "no mutant is called '$2' ($(keys faults/mutants))"
+		check_mutant "$2"
 		mutant=$2
 		;;
 	--device)

@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: GPL-2.0
+/* usage: bench BENCHMARK, in a guest; or bench sink PORT, at the link's far end.
+ *
+ * A benchmark prints "@sample", its name, a point, a metric and a value, with
+ * tabs between, for each thing that it measures.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench.h"
+
+static const struct {
+	const char *name;
+	void (*run)(void);
+} benchmarks[] = {
+	{ "exact", bench_exact },
+	{ "latency", bench_latency },
+	{ "link", bench_link },
+	{ "pktgen", bench_pktgen },
+	{ "ramp", bench_ramp },
+	{ "repeat", bench_repeat },
+};
+
+void sample(const char *benchmark, int point, const char *metric, double value)
+{
+	printf("@sample\t%s\t%d\t%s\t%.9g\n", benchmark, point, metric, value);
+	fflush(stdout);
+	/* A sign of life for isolate(). */
+	store(&report->rounds, report->rounds + 1);
+}
+
+double link_counter(const char *name, const char *counter)
+{
+	char path[128], text[32];
+
+	snprintf(path, sizeof(path), "/sys/class/net/%s/statistics/%s", name,
+		 counter);
+	must(read_file(path, text, sizeof(text)), path);
+	return atof(text);
+}
+
+int main(int argc, char **argv)
+{
+	long listener;
+	size_t i;
+
+	if (argc == 3 && !strcmp(argv[1], "sink")) {
+		listener = sink_listen(atoi(argv[2]));
+		if (listener >= 0)
+			sink_serve((void *)listener);
+		perror("sink");
+		return EXIT_FAILURE;
+	}
+	for (i = 0; argc == 2 && i < ARRAY_SIZE(benchmarks); i++) {
+		if (strcmp(argv[1], benchmarks[i].name))
+			continue;
+		isolate(benchmarks[i].run);
+		if (report->outcome == PASSED)
+			return EXIT_SUCCESS;
+		printf("@failed %s: %s\n", argv[1], report->why);
+		return EXIT_FAILURE;
+	}
+	fputs("usage: bench BENCHMARK | bench sink PORT\n", stderr);
+	return 2;
+}

@@ -1,0 +1,114 @@
+// SPDX-License-Identifier: GPL-2.0
+/* TCP over $NETIF, from $BENCH_ADDRESS to a sink at $BENCH_PEER and $BENCH_PORT.
+ * The link is meant to be the bottleneck, so that the driver stops its queues.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "bench.h"
+#include "lib/softirq.h"
+
+/* More than the tx rings hold, and less than the qdiscs do besides. */
+#define BUFFERED	(1 << 20)
+#define WARM_UP_MS	700
+#define LOOKS		20
+#define ITERATIONS	4
+
+struct counters {
+	double seconds, bytes, packets, softirqs, busy;
+};
+
+static double busy_seconds(void)
+{
+	double user, nice, system, irq, softirq;
+	char text[256];
+
+	must(read_file("/proc/stat", text, sizeof(text)), "/proc/stat");
+	if (sscanf(text, "cpu %lf %lf %lf %*f %*f %lf %lf", &user, &nice,
+		   &system, &irq, &softirq) != 5)
+		fail("cannot make sense of /proc/stat");
+	return (user + nice + system + irq + softirq) / sysconf(_SC_CLK_TCK);
+}
+
+/* Turns @c into how much each has grown since it was read. */
+static void read_counters(struct counters *c)
+{
+	c->bytes = link_counter(dev_netif(), "tx_bytes") - c->bytes;
+	c->seconds = now() - c->seconds;
+	c->packets = link_counter(dev_netif(), "tx_packets") - c->packets;
+	c->softirqs = softirq_count() - c->softirqs;
+	c->busy = busy_seconds() - c->busy;
+}
+
+static bool has_backlog(void)
+{
+	struct qdisc root;
+
+	dev_qdisc(&root);
+	return root.qlen;
+}
+
+/* Without XPS the CPUs share the queues, as they do where there are many. */
+static void set_up(void)
+{
+	dev.ifindex = if_nametoindex(dev_netif());
+	must(link_add_address(dev.ifindex, getenv("BENCH_ADDRESS")),
+	     "add an address");
+	dev_set_up(true);
+	borrow_share_queues(dev_netif());
+}
+
+/* Returns the share of the time for which the qdisc had a backlog. */
+static double run(int streams, int ms, struct counters *c)
+{
+	int backlogs = 0, i;
+
+	streams_start(streams, getenv("BENCH_PEER"), atoi(getenv("BENCH_PORT")),
+		      BUFFERED);
+	sleep_ms(WARM_UP_MS);
+	*c = (struct counters){};
+	read_counters(c);
+	for (i = 0; i < LOOKS; i++) {
+		sleep_ms(ms / LOOKS);
+		backlogs += has_backlog();
+	}
+	read_counters(c);
+	streams_stop();
+	for (i = 0; i < 100 && has_backlog(); i++)
+		sleep_ms(10);
+	if (!c->packets)
+		fail("nothing left %s", dev_netif());
+	return (double)backlogs / LOOKS;
+}
+
+void bench_link(void)
+{
+	static const int counts[] = { 1, 8, 32, MAX_STREAMS };
+	struct counters c;
+	double backlog;
+	size_t i;
+	int n;
+
+	set_up();
+	for (i = 0; i < ARRAY_SIZE(counts); i++) {
+		n = counts[i];
+		backlog = run(n, 1500, &c);
+		sample("link", n, "Mbit/s", c.bytes * 8e-6 / c.seconds);
+		sample("link", n, "cpu-ns/byte", c.busy * 1e9 / c.bytes);
+		sample("link", n, "softirqs/packet", c.softirqs / c.packets);
+		sample("link", n, "backlogged", backlog);
+	}
+}
+
+void bench_repeat(void)
+{
+	struct counters c;
+	int i;
+
+	set_up();
+	for (i = 0; i < ITERATIONS; i++) {
+		run(1, 400, &c);
+		sample("repeat", 1, "Mbit/s", c.bytes * 8e-6 / c.seconds);
+	}
+}

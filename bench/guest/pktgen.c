@@ -1,0 +1,148 @@
+// SPDX-License-Identifier: GPL-2.0
+/* pktgen through pfifo_fast, on dummy or on $NETIF. */
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "bench.h"
+
+#define WARM_UP_MS	300
+#define MEASURE_MS	500
+#define EXACT_PACKETS	50000
+
+static const char *name = "dummy0";
+static int ifindex;
+
+/* Writes to /proc/net/pktgen/FILE what follows the blank in "FILE TEXT". */
+static void __printf(1, 2) command(const char *fmt, ...)
+{
+	char line[160] = "/proc/net/pktgen/", *text = line;
+	va_list args;
+
+	va_start(args, fmt);
+	vsnprintf(line + strlen(line), 128, fmt, args);
+	va_end(args);
+	strsep(&text, " ");
+	must(write_file(line, text), line);
+}
+
+/* The frames are addressed to the device itself, so a switch drops them. */
+static void configure(int threads, int packets)
+{
+	const unsigned char *mac;
+	struct link link;
+	int cpu;
+
+	must(link_get(ifindex, &link), "read the link");
+	mac = link.mac;
+	command("pgctrl reset");
+	for (cpu = 0; cpu < threads; cpu++) {
+		command("kpktgend_%d add_device %s@%d", cpu, name, cpu);
+		command("%s@%d xmit_mode queue_xmit", name, cpu);
+		command("%s@%d count %d", name, cpu, packets);
+		command("%s@%d pkt_size 60", name, cpu);
+		command("%s@%d flag NO_TIMESTAMP", name, cpu);
+		command("%s@%d dst " PEER_ADDRESS, name, cpu);
+		command("%s@%d dst_mac %x:%x:%x:%x:%x:%x", name, cpu, mac[0],
+			mac[1], mac[2], mac[3], mac[4], mac[5]);
+	}
+}
+
+static void set_up(void)
+{
+	ifindex = if_nametoindex(name);
+	must(link_set(ifindex, IFLA_TXQLEN, 1000), name);
+	must(link_set_flags(ifindex, IFF_UP, IFF_UP), "set the link up");
+}
+
+static void add_qdisc(void)
+{
+	must(qdisc_replace_root(ifindex, "pfifo_fast"), "add pfifo_fast");
+}
+
+static void *start(void *unused)
+{
+	command("pgctrl start");
+	return unused;
+}
+
+/* It counts what reached the driver, not what was offered. */
+void bench_pktgen(void)
+{
+	double packets, since;
+	pthread_t thread;
+	int threads;
+
+	name = dev_netif() ?: name;
+	set_up();
+	dev.ifindex = ifindex;
+	if (dev_netif() && !dev_wait_carrier(true))
+		skip("%s has no carrier", name);
+	add_qdisc();
+	for (threads = 1; threads <= cpu_count(); threads *= 2) {
+		configure(threads, 0);
+		must(-!!pthread_create(&thread, NULL, start, NULL), "thread");
+		sleep_ms(WARM_UP_MS);
+		packets = link_counter(name, "tx_packets");
+		since = now();
+		sleep_ms(MEASURE_MS);
+		packets = link_counter(name, "tx_packets") - packets;
+		since = now() - since;
+		command("pgctrl stop");
+		pthread_join(thread, NULL);
+		if (!packets)
+			fail("nothing left %s", name);
+		sample("pktgen", threads, "Mpps", packets / since / 1e6);
+		sample("pktgen", threads, "ns/packet", since * 1e9 / packets);
+	}
+}
+
+/* What bench/plugin/count.c looks for. */
+static void mark(void)
+{
+#ifdef __x86_64__
+	asm volatile("nopl 0x5ced0a11(%rax)");
+#endif
+}
+
+/* Under icount, a nanosecond is an instruction. */
+static double instructions(int packets)
+{
+	char text[4096], *result;
+
+	configure(1, packets);
+	mark();
+	command("pgctrl start");
+	mark();
+	must(read_file("/proc/net/pktgen/dummy0@0", text, sizeof(text)),
+	     "read pktgen's result");
+	result = strstr(text, "Result: OK: ");
+	if (!result || !strstr(result, "errors: 0"))
+		fail("pktgen did not send all");
+	return 1000 * atof(result + strlen("Result: OK: "));
+}
+
+/* The difference of two runs is free of what starting one costs. */
+static double slope(void)
+{
+	double few = instructions(EXACT_PACKETS);
+
+	return (instructions(2 * EXACT_PACKETS) - few) / EXACT_PACKETS;
+}
+
+/* First without a qdisc, to tell its share from pktgen's. */
+void bench_exact(void)
+{
+	double without, with;
+
+	set_up();
+	without = slope();
+	add_qdisc();
+	with = slope();
+	sample("exact", 1, "instructions/packet", with);
+	sample("exact", 1, "qdisc-instructions/packet", with - without);
+	printf("@packets %d\n", EXACT_PACKETS);
+	fflush(stdout);
+}

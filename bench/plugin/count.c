@@ -1,0 +1,103 @@
+// SPDX-License-Identifier: GPL-2.0
+/* A plugin for QEMU 7 and 8 that counts an x86-64 guest's locked instructions
+ * and fences. Each time that the guest executes MARKER, a no-op, it appends the
+ * two counts to the file that its argument out=FILE names. One vCPU only.
+ *
+ * Debian ships no header for plugins, so the little that we use is declared.
+ */
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+struct block;
+struct insn;
+
+void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id,
+					   void (*fn)(uint64_t id,
+						      struct block *block));
+void qemu_plugin_register_vcpu_insn_exec_cb(struct insn *insn,
+					    void (*fn)(unsigned int cpu,
+						       void *data),
+					    int flags, void *data);
+size_t qemu_plugin_tb_n_insns(const struct block *block);
+struct insn *qemu_plugin_tb_get_insn(const struct block *block, size_t n);
+const uint8_t *qemu_plugin_insn_data(const struct insn *insn);
+size_t qemu_plugin_insn_size(const struct insn *insn);
+
+#define MARKER		"\x0f\x1f\x80\x11\x0a\xed\x5c"
+#define LOCK_ADD_ZERO	"\xf0\x83\x44\x24\xfc\x00"	/* smp_mb() */
+#define MFENCE		"\x0f\xae\xf0"
+#define LOCK		0xf0
+#define OTHER_PREFIXES	"\x26\x2e\x36\x3e\x64\x65\x66\x67\xf2\xf3"
+
+int qemu_plugin_version = 1;
+
+static unsigned long locked, fences;
+static FILE *out;
+
+static void count(unsigned int cpu, void *counter)
+{
+	(void)cpu;
+	++*(unsigned long *)counter;
+}
+
+static void mark(unsigned int cpu, void *unused)
+{
+	(void)cpu;
+	(void)unused;
+	fprintf(out, "%lu %lu\n", locked, fences);
+	fflush(out);
+}
+
+static bool is(const struct insn *insn, const char *bytes, size_t size)
+{
+	return qemu_plugin_insn_size(insn) == size &&
+	       !memcmp(qemu_plugin_insn_data(insn), bytes, size);
+}
+
+/* It has the prefix, or is an xchg with memory, which needs none. */
+static bool is_locked(const struct insn *insn)
+{
+	const uint8_t *p = qemu_plugin_insn_data(insn);
+	const uint8_t *end = p + qemu_plugin_insn_size(insn);
+
+	while (p < end && *p && (strchr(OTHER_PREFIXES, *p) || *p >> 4 == 4))
+		p++;
+	return end - p >= 2 &&
+	       (*p == LOCK || ((*p & ~1) == 0x86 && p[1] < 0xc0));
+}
+
+static void translate(uint64_t id, struct block *block)
+{
+	unsigned long *counter;
+	struct insn *insn;
+	size_t n;
+
+	(void)id;
+	for (n = 0; n < qemu_plugin_tb_n_insns(block); n++) {
+		insn = qemu_plugin_tb_get_insn(block, n);
+		counter = is_locked(insn) ? &locked : NULL;
+		if (is(insn, LOCK_ADD_ZERO, sizeof(LOCK_ADD_ZERO) - 1) ||
+		    is(insn, MFENCE, sizeof(MFENCE) - 1))
+			counter = &fences;
+		if (counter)
+			qemu_plugin_register_vcpu_insn_exec_cb(insn, count, 0,
+							       counter);
+		else if (is(insn, MARKER, sizeof(MARKER) - 1))
+			qemu_plugin_register_vcpu_insn_exec_cb(insn, mark, 0,
+							       NULL);
+	}
+}
+
+int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv)
+{
+	(void)info;
+	if (argc != 1 || strncmp(argv[0], "out=", 4))
+		return -1;
+	out = fopen(argv[0] + 4, "w");
+	if (!out)
+		return -1;
+	qemu_plugin_register_vcpu_tb_trans_cb(id, translate);
+	return 0;
+}

@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: GPL-2.0
+/* The plots, as scripts for gnuplot that write SVG to standard output. */
+#include <string.h>
+
+#include "report.h"
+
+static FILE *begin(const char *folder, const char *name, int height)
+{
+	char path[4096];
+	FILE *to;
+
+	snprintf(path, sizeof(path), "%s/%s.gp", folder, name);
+	to = fopen(path, "w");
+	if (!to)
+		refuse("cannot write %s: %m", path);
+	fprintf(to, "set terminal svg size 860,%d noenhanced ", height);
+	fputs("font 'sans,12' background 'white'\nset grid\n"
+	      "set key outside right top\n", to);
+	return to;
+}
+
+/* Within single quotes gnuplot runs and expands nothing. */
+static void quote(FILE *to, const char *text)
+{
+	fputc('\'', to);
+	for (; *text; text++)
+		fputc(strchr("'`\\\n@", *text) ? '_' : *text, to);
+	fputc('\'', to);
+}
+
+static bool has_ratio_row(const struct figure *f)
+{
+	return !strcmp(f->metric, "instructions/packet") ||
+	       !strcmp(f->metric, "Mpps") ||
+	       !strcmp(f->metric, "softirqs/packet");
+}
+
+static void title(FILE *to, const struct run *run, int k)
+{
+	fprintf(to, " lc %d pt %d title ", k + 1, k + 4);
+	quote(to, run->kernel[k]);
+	fputs(", ", to);
+}
+
+/* Prints a kernel's intervals if @to is given. Returns how many there are. */
+static int ratio_rows(FILE *to, const struct run *run, int k)
+{
+	const struct figure *f;
+	int row = 0, count = 0;
+	struct ratio r;
+
+	for_each_figure(f, run) {
+		if (!has_ratio_row(f))
+			continue;
+		r = figure_ratio(run, f, k);
+		row++;
+		if (!r.bounded || k == run->base)
+			continue;
+		count++;
+		if (to)
+			fprintf(to, "%g %g %g %g\n", r.value,
+				row - 0.4 + 0.8 * k / run->kernel_count,
+				r.low95, r.high95);
+	}
+	return count;
+}
+
+static void plot_ratios(const struct run *run, const char *folder)
+{
+	int rows = 0, count = 0, k;
+	const struct figure *f;
+	char label[128];
+	FILE *to;
+
+	for (k = 0; k < run->kernel_count; k++)
+		count += ratio_rows(NULL, run, k);
+	if (!count)
+		return;
+	to = begin(folder, "ratios", 200 + 12 * count);
+	fputs("set ytics (", to);
+	for_each_figure(f, run) {
+		if (!has_ratio_row(f))
+			continue;
+		snprintf(label, sizeof(label), "%s %ld, %s", f->benchmark,
+			 f->point, f->metric);
+		fputs(rows ? ", " : "", to);
+		quote(to, label);
+		fprintf(to, " %d", ++rows);
+	}
+	fprintf(to, ")\nset yrange [%d.6:0.4]\nset logscale x 2\n", rows);
+	fputs("set arrow from 1, graph 0 to 1, graph 1 nohead\nset xlabel ", to);
+	snprintf(label, sizeof(label), "ratio to %s, with 95%% interval",
+		 run->kernel[run->base]);
+	quote(to, label);
+	fputs("\nplot ", to);
+	for (k = 0; k < run->kernel_count; k++) {
+		if (!ratio_rows(NULL, run, k))
+			continue;
+		fputs("'-' with xerrorbars", to);
+		title(to, run, k);
+	}
+	fputc('\n', to);
+	for (k = 0; k < run->kernel_count; k++)
+		if (ratio_rows(to, run, k))
+			fputs("e\n", to);
+	fclose(to);
+}
+
+/* Prints a kernel's means if @to is given. Returns how many there are. */
+static int curve(FILE *to, const struct run *run, const char *benchmark, int k)
+{
+	const struct figure *f;
+	int count = 0;
+
+	for_each_figure(f, run) {
+		if (strcmp(f->benchmark, benchmark) || !f->of[k].count)
+			continue;
+		count++;
+		if (to)
+			fprintf(to, "%ld %g\n", f->point, mean_of(&f->of[k]));
+	}
+	return count;
+}
+
+static void plot_curves(const struct run *run, const char *folder,
+			const char *benchmark, const char *axes)
+{
+	FILE *to = NULL;
+	int k;
+
+	for (k = 0; k < run->kernel_count; k++) {
+		if (!curve(NULL, run, benchmark, k))
+			continue;
+		if (!to) {
+			to = begin(folder, benchmark, 360);
+			fprintf(to, "%s\nplot ", axes);
+		}
+		fputs("'-' with linespoints", to);
+		title(to, run, k);
+	}
+	if (!to)
+		return;
+	fputc('\n', to);
+	for (k = 0; k < run->kernel_count; k++)
+		if (curve(to, run, benchmark, k))
+			fputs("e\n", to);
+	fclose(to);
+}
+
+#define RAMP_AXES(rtt) \
+	"set xtics 1; set yrange [0:*]; set xlabel 'second, at " rtt " RTT'\n" \
+	"set ylabel 'packets a second, mean of boots'"
+
+void write_plots(const struct run *run, const char *folder)
+{
+	plot_ratios(run, folder);
+	plot_curves(run, folder, "ramp-2ms", RAMP_AXES("2 ms"));
+	plot_curves(run, folder, "ramp-22ms", RAMP_AXES("22 ms"));
+	plot_curves(run, folder, "latency",
+		    "set logscale xy; set xlabel 'the worst 1 packet in ...'\n"
+		    "set ylabel 'microseconds, mean of boots'");
+}
