@@ -1,23 +1,42 @@
 # SPDX-License-Identifier: GPL-2.0
 
-QUICK = prove selftests runner commands series lint
-SLOW = mutants kernels devices soak
+PREFIX ?= /usr/local
+DESTDIR ?=
+# The recipes take them from the environment, so that they stay text.
+export PREFIX DESTDIR
+
+QUICK = prove selftests runner commands status apply submit install bench \
+	proofs series lint
+SLOW = mutants kernels builds devices soak
+DIST = unstuck-$(shell cat VERSION)
 
 help:
-	@echo 'test          the main job, the selftests in guests, the tools, the linters'
-	@echo 'test-all      and mutants, other kernels, NICs and the soak'
+	@echo 'install       into DESTDIR and PREFIX, /usr/local by default; or uninstall'
+	@echo 'dist          $(DIST).tar.gz, from HEAD'
+	@echo 'test          the main job, the selftests in guests, the proofs, the tools, the linters'
+	@echo 'test-all      and mutants, other kernels, NICs, larger searches and the soak'
 	@echo 'test-mutants  which test catches which mutant, and how soon'
+	@echo 'proofs        the spin models and the litmus tests alone'
 	@echo 'lint          the linters alone'
 	@echo 'patches       write the selftest patches again, from selftests/'
+
+install uninstall:
+	@scripts/install $@
+
+dist:
+	git archive --prefix=$(DIST)/ -o $(DIST).tar.gz HEAD
 
 test:
 	@tests/run $(QUICK)
 
 test-all:
-	@tests/run $(QUICK) $(SLOW)
+	@DEEP=1 tests/run $(QUICK) $(SLOW)
 
 test-mutants:
 	@tests/mutants
+
+proofs:
+	@tests/run proofs
 
 lint:
 	@tests/run series lint
@@ -27,4 +46,5 @@ patches:
 		scripts/refresh-series "$$series" || exit; \
 	done
 
-.PHONY: help lint patches test test-all test-mutants
+.PHONY: dist help install lint patches proofs test test-all test-mutants \
+	uninstall

@@ -125,6 +125,44 @@ run_cases() {
 	finish
 }
 
+# small_tree NAME FOLDER [PATH...]: a repository with those few files of the
+# tree that our patches touch and status reads.
+small_tree() {
+	source_open_narrow "$1" "${MARKED_FILES[@]}" Kconfig "$SELFTESTS" "${@:3}"
+	source_export "$2" .
+	our_git -C "$2" init -q
+	our_git -C "$2" add -A
+	our_git -C "$2" commit -qm "$1"
+}
+
+# What a user would miss if it changed: the files, the refs, HEAD and the index.
+tree_state() {
+	(cd "$1" && find . -name .git -prune -o -type f -print0 | sort -z | xargs -0 sha256sum)
+	git -C "$1" for-each-ref
+	git -C "$1" rev-parse HEAD --symbolic-full-name HEAD
+	git -C "$1" ls-files -s
+}
+
+# each_series FUNCTION: calls it with a series and its base.
+each_series() {
+	local series base
+
+	while read -r -u 3 series base _; do
+		"$1" "$series" "$base"
+	done 3< <(table patches/series)
+}
+
+# expect_clean_builds SERIES BASE
+expect_clean_builds() {
+	local base
+
+	source_open "$2"
+	base=$(scratch rev-parse HEAD)
+	source_am "patches/$1"
+	review_builds "$base" "$(scratch rev-parse HEAD)" >findings
+	expect_equal '' "$(<findings)"
+}
+
 # boot_with TREE: readies a run folder, for a test that boots guests itself.
 boot_with() {
 	source_open "$1"

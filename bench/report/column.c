@@ -156,11 +156,12 @@ static bool is_counter(int column)
 {
 	size_t i;
 
-	if (header && *cell(header, column))
-		return matches(cell(header, column), COUNTER);
+	if (matches(cell(header, column), COUNTER))
+		return true;
 	for (i = 1; i < row_count; i++)
 		if (!matches(cell(&rows[i], column), "^[0-9]+$") ||
-		    atol(cell(&rows[i], column)) <= atol(cell(&rows[i - 1], column)))
+		    atol(cell(&rows[i], column)) !=
+		    atol(cell(&rows[i - 1], column)) + 1)
 			return false;
 	return rows->count > 1 && matches(cell(rows, column), "^[01]$");
 }
@@ -192,7 +193,7 @@ static int choose_column(const char *wanted)
 	if (wanted)
 		refuse("%s has no column called '%s'", path, wanted);
 	if (found < 0)
-		refuse("%s has no column of samples", path);
+		refuse("%s has no column of plain numbers", path);
 	return found;
 }
 
