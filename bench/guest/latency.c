@@ -41,6 +41,7 @@ void bench_latency(void)
 	static const int one_in[] = { 2, 10, 100, 1000, 10000, 2 * ROUNDS };
 	size_t count = ARRAY_SIZE(latencies), i;
 
+	unsetenv("NETIF");
 	dev_open(DEV_TAP);
 	wire_open(false);
 	wire.may_reorder = true;

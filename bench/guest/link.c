@@ -2,6 +2,7 @@
 /* TCP over $NETIF, from $BENCH_ADDRESS to a sink at $BENCH_PEER and $BENCH_PORT.
  * The link is meant to be the bottleneck, so that the driver stops its queues.
  */
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -52,11 +53,16 @@ static bool has_backlog(void)
 /* Without XPS the CPUs share the queues, as they do where there are many. */
 static void set_up(void)
 {
+	glob_t files = {};
+	size_t i;
+
 	dev.ifindex = if_nametoindex(dev_netif());
 	must(link_add_address(dev.ifindex, getenv("BENCH_ADDRESS")),
 	     "add an address");
 	dev_set_up(true);
-	borrow_share_queues(dev_netif());
+	glob("/sys/class/net/*/queues/tx-*/xps_cpus", 0, NULL, &files);
+	for (i = 0; i < files.gl_pathc; i++)
+		write_file(files.gl_pathv[i], "0");
 }
 
 /* Returns the share of the time for which the qdisc had a backlog. */

@@ -24,6 +24,8 @@ static void __printf(1, 2) command(const char *fmt, ...)
 	va_start(args, fmt);
 	vsnprintf(line + strlen(line), 128, fmt, args);
 	va_end(args);
+	/* pgctrl takes the last character for a newline. */
+	strcat(line, "\n");
 	strsep(&text, " ");
 	must(write_file(line, text), line);
 }

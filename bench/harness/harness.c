@@ -2,8 +2,8 @@
 /* usage: harness THREADS MILLISECONDS
  *
  * Pinned threads send through a tree's own __dev_xmit_skb(), pfifo_fast and
- * net_tx_action() as fast as they can. Prints the nanoseconds for each packet
- * that reached the driver, which also checks each sender's order.
+ * net_tx_action() as fast as they can. Prints the nanoseconds a packet, and the
+ * Mpps, that reached the driver. That also checks each sender's order.
  */
 #include <err.h>
 #include <pthread.h>
@@ -18,7 +18,7 @@
 #define MAX_THREADS	64
 /* What a sender may have in flight, as a socket's buffer would see to. */
 #define WINDOW		256
-#define WARM_UP_MS	20
+#define WARM_UP_MS	3
 
 struct per_cpu cpus[MAX_THREADS];
 
@@ -136,7 +136,7 @@ int main(int argc, char **argv)
 {
 	long threads = argc == 3 ? atol(argv[1]) : 0, id;
 	pthread_t thread;
-	double start;
+	double start, ns;
 	u64 taken;
 
 	if (threads < 1 || threads > MAX_THREADS || threads > cpu_count())
@@ -153,6 +153,7 @@ int main(int argc, char **argv)
 	taken = all_taken() - taken;
 	if (!taken)
 		errx(EXIT_FAILURE, "no packet came through");
-	printf("%.3f\n", (now() - start) * 1e9 / taken);
+	ns = (now() - start) * 1e9 / taken;
+	printf("%.5g %.5g\n", ns, 1000 / ns);
 	return EXIT_SUCCESS;
 }

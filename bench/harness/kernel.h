@@ -25,6 +25,7 @@
 #define CONFIG_NET_SCHED
 #define SMP_CACHE_BYTES		64
 #define KMALLOC_MAX_SIZE	(1 << 22)
+#define IS_ENABLED(option)	false
 #define GFP_KERNEL		0
 #define __GFP_ZERO		0
 #define NET_XMIT_SUCCESS	0

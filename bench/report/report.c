@@ -49,7 +49,7 @@ static void report_run(const struct run *run, const char *folder)
 	fclose(cover);
 }
 
-/* Between files, each sample counts as a boot. */
+/* Between files, each sample counts as a boot, and none has a partner. */
 static void add_column(struct run *run, const char *name,
 		       const struct values *values)
 {
@@ -58,7 +58,7 @@ static void add_column(struct run *run, const char *name,
 	size_t i;
 
 	for (i = 0; i < values->count; i++)
-		values_add(&f->of[k], values->value[i], i);
+		values_add(&f->of[k], values->value[i], i * MAX_KERNELS + k);
 }
 
 int main(int argc, char **argv)

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include <gsl/gsl_cdf.h>
-#include <gsl/gsl_randist.h>
+#include <gsl/gsl_rng.h>
 #include <gsl/gsl_sort.h>
 #include <gsl/gsl_statistics.h>
 
@@ -14,7 +14,8 @@
 #define LOW_OUTLIER	0.8	/* of the median */
 #define MIN_FOR_HUMPS	8
 #define MIN_HUMP_GAP	0.05	/* of the median */
-#define RESAMPLES	1000
+#define MIN_PAIRS	10
+#define RESAMPLES	2000
 
 /* The samples of a boot follow each other. */
 struct values boot_means(const struct values *samples)
@@ -78,21 +79,50 @@ static bool log_mean(const struct values *values, double *mean, double *var)
 	return true;
 }
 
-/* The ratio of the geometric means, with Welch's intervals. */
+/* Are there many rounds, and do both have a value in each? */
+static bool are_paired(const struct values *a, const struct values *b)
+{
+	return a->count >= MIN_PAIRS && a->count == b->count && a->tag &&
+	       !memcmp(a->tag, b->tag, a->count * sizeof(*a->tag));
+}
+
+/* The variance of the mean of the rounds' own log ratios. */
+static double paired_variance(const struct values *a, const struct values *b)
+{
+	double *logs = malloc(a->count * sizeof(*logs)), variance;
+	size_t i;
+
+	for (i = 0; i < a->count; i++)
+		logs[i] = log(a->value[i] / b->value[i]);
+	variance = gsl_stats_variance(logs, 1, a->count) / a->count;
+	free(logs);
+	return variance;
+}
+
+/* The ratio of the geometric means. Its intervals are Welch's, or with enough
+ * rounds those of the pairs, which a host that drifts widens less.
+ */
 struct ratio ratio_of(const struct values *a, const struct values *base)
 {
-	double ma, va, mb, vb, df, w95 = 0, w99 = 0, r;
+	double ma, va, mb, vb, variance, df, w95 = 0, w99 = 0, r;
 
 	if (!log_mean(a, &ma, &va) || !log_mean(base, &mb, &vb))
 		return (struct ratio){};
 	r = exp(ma - mb);
 	if (a->count < 2 || base->count < 2)
 		return (struct ratio){ .known = true, .value = r };
-	if (va + vb > 1e-24) {
-		df = pow(va + vb, 2) /
+
+	if (are_paired(a, base)) {
+		variance = paired_variance(a, base);
+		df = a->count - 1;
+	} else {
+		variance = va + vb;
+		df = variance * variance /
 		     (va * va / (a->count - 1) + vb * vb / (base->count - 1));
-		w95 = gsl_cdf_tdist_Pinv(0.975, df) * sqrt(va + vb);
-		w99 = gsl_cdf_tdist_Pinv(0.995, df) * sqrt(va + vb);
+	}
+	if (variance > 1e-24) {
+		w95 = gsl_cdf_tdist_Pinv(0.975, df) * sqrt(variance);
+		w99 = gsl_cdf_tdist_Pinv(0.995, df) * sqrt(variance);
 	}
 	return (struct ratio){ true, true, r, r * exp(-w95), r * exp(w95),
 			       r * exp(-w99), r * exp(w99) };
@@ -131,32 +161,48 @@ bool has_two_humps(const struct values *values, double *low, double *high)
 	return false;
 }
 
-/* Deals the boots of the first kernel and of its double into two hands, again
- * and again, and counts how often they would be called different.
+/* Deals the values out anew, in one of the ways that the run's own random order
+ * might have.
+ */
+static void deal(gsl_rng *rng, struct values *a, struct values *b)
+{
+	size_t n = a->count + b->count, i, j;
+	double *x, *y, kept;
+
+	for (i = 0; i < a->count; i++) {
+		if (are_paired(a, b))
+			j = i + a->count * gsl_rng_uniform_int(rng, 2);
+		else
+			j = i + gsl_rng_uniform_int(rng, n - i);
+		x = &a->value[i];
+		y = j < a->count ? &a->value[j] : &b->value[j - a->count];
+		kept = *x;
+		*x = *y;
+		*y = kept;
+	}
+}
+
+/* Resamples the boots of the first kernel and of its double, and counts how
+ * often they would be called different.
  */
 void false_claims(const struct run *run, long *tries, long *at95, long *at99)
 {
 	gsl_rng *rng = gsl_rng_alloc(gsl_rng_mt19937);
-	struct values pool, again, a, b;
-	int last = run->kernel_count - 1;
+	int last = run->kernel_count - 1, i;
 	const struct figure *f;
+	struct values a, b;
 	struct ratio r;
-	size_t i;
 
-	*tries = *at95 = *at99 = 0;
+	*tries = 0;
+	*at95 = 0;
+	*at99 = 0;
 	if (!strstr(run->kernel[last], AGAIN))
 		return;
 	for_each_figure(f, run) {
-		pool = boot_means(&f->of[0]);
-		again = boot_means(&f->of[last]);
-		for (i = 0; i < again.count; i++)
-			values_add(&pool, again.value[i], 0);
-		a = (struct values){ pool.count / 2, pool.value, NULL };
-		b = (struct values){ pool.count - a.count, a.value + a.count,
-				     NULL };
-		for (i = 0; a.count > 1 && i < RESAMPLES; i++) {
-			gsl_ran_shuffle(rng, pool.value, pool.count,
-					sizeof(double));
+		a = boot_means(&f->of[0]);
+		b = boot_means(&f->of[last]);
+		for (i = 0; i < RESAMPLES; i++) {
+			deal(rng, &a, &b);
 			r = ratio_of(&a, &b);
 			if (!r.bounded || r.low95 == r.high95)
 				continue;

@@ -81,8 +81,8 @@ static void print_row(const struct run *run, const struct figure *f, int k)
 		putchar('\n');
 	else if (!r.known)
 		puts("  no ratio");
-	else if (!r.bounded)
-		printf("  %6.3f  cannot tell from one boot\n", r.value);
+	else if (!r.bounded || r.high99 > 1e4 * r.value)
+		printf("  %6.3f  cannot tell from so few boots\n", r.value);
 	else
 		printf("  %6.3f  %5.3f..%-6.3f  %5.3f..%-6.3f  %s\n", r.value,
 		       r.low95, r.high95, r.low99, r.high99, verdict(&r));

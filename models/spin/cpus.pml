@@ -123,7 +123,7 @@ init
 	byte me;
 
 	atomic {
-		for (me : 1 .. 8) {
+		for (me : 1 .. 9) {
 			printf("@%d\t", me); printm(me); printf("\n")
 		}
 		me = 0;

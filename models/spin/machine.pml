@@ -8,7 +8,9 @@
 #define CPUS	3
 #define DEPTH	3
 
-mtype = { LOCK, SCHED, MISSED, DRAINING, DEACTIVATED, ATTACHED, STOPPED, TAIL };
+mtype = {
+	LOCK, FENCED, SCHED, MISSED, DRAINING, DEACTIVATED, ATTACHED, STOPPED, TAIL
+};
 
 typedef Buffer {
 	mtype what[DEPTH];
@@ -16,7 +18,7 @@ typedef Buffer {
 	byte used
 };
 
-byte mem[9];
+byte mem[10];
 Buffer buf[CPUS];
 
 #define drained		(buf[me].used == 0)

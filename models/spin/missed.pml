@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The protocol of patches/5.10, patches/4.19 and their kin. WITHOUT names a
- * mutant from faults/mutants, or N6.
+/* The protocol of patches/5.10, patches/4.19 and their kin. SWITCH names a
+ * mutant from faults/mutants, or N6. With "speed" it has the bypass of
+ * patches/5.10-speed, and with "speed-recheck" that less its look at the ring.
  */
 #define old_bitops true
 #include "machine.pml"
@@ -9,26 +10,29 @@
 bool no_flag, no_softirq_flag, no_trylock, no_reschedule, no_retry;
 bool no_mb_enqueue, no_mb_unlock, no_mb_clear, no_mb_sched;
 bool no_bailout, no_reset, no_stopped, no_second_look, bypass, skip_stopped;
+bool speed, no_recheck;
 bool flagged_empty;	/* q->empty, which only the bypass reads */
 
 inline switches()
 {
 	c_code {
-		now.no_flag = without("flag");
-		now.no_softirq_flag = without("softirq");
-		now.no_trylock = without("trylock");
-		now.no_reschedule = without("reschedule");
-		now.no_retry = without("retry");
-		now.no_mb_enqueue = without("mb-enqueue") || without("draft4");
-		now.no_mb_unlock = without("mb-unlock") || without("draft4");
-		now.no_mb_clear = without("mb-clear");
-		now.no_mb_sched = without("mb-sched");
-		now.no_bailout = without("bailout") || without("endless");
-		now.no_reset = without("reset") || without("endless");
-		now.no_stopped = without("stopped") || without("draft4");
-		now.no_second_look = without("second-look");
-		now.bypass = now.flagged_empty = without("bypass");
-		now.skip_stopped = without("N6");
+		now.no_flag = switched("flag");
+		now.no_softirq_flag = switched("softirq");
+		now.no_trylock = switched("trylock");
+		now.no_reschedule = switched("reschedule");
+		now.no_retry = switched("retry");
+		now.no_mb_enqueue = switched("mb-enqueue") || switched("draft4");
+		now.no_mb_unlock = switched("mb-unlock") || switched("draft4");
+		now.no_mb_clear = switched("mb-clear");
+		now.no_mb_sched = switched("mb-sched");
+		now.no_bailout = switched("bailout") || switched("endless");
+		now.no_reset = switched("reset") || switched("endless");
+		now.no_stopped = switched("stopped") || switched("draft4");
+		now.no_second_look = switched("second-look");
+		now.bypass = now.flagged_empty = switched("bypass");
+		now.no_recheck = switched("speed-recheck");
+		now.speed = switched("speed") || now.no_recheck;
+		now.skip_stopped = switched("N6");
 	}
 }
 
@@ -89,10 +93,26 @@ inline qdisc_run()
 	fi
 }
 
+/* pfifo_fast_bypass(). Its hints may say anything. */
+inline send_past()
+{
+	if :: !load(STOPPED) -> trylock() :: true -> r = 0 fi;
+	if
+	:: r && (looks_empty || no_recheck) ->
+		transmit();
+		if :: r -> schedule() :: else fi;
+		run_end()
+	:: r && !looks_empty && !no_recheck -> run_end()
+	:: else
+	fi
+}
+
 inline send()
 {
+	if :: speed -> send_past() :: else fi;
 	if :: flagged_empty -> run_begin() :: else -> r = 0 fi;
 	if
+	:: !packet
 	:: r ->
 		transmit();
 		drain();

@@ -8,7 +8,7 @@
 c_decl {
 	\#define number(name)	atoi(getenv(name))
 	\#define is(name, value)	(!strcmp(getenv(name), value))
-	\#define without(name)	is("WITHOUT", name)
+	\#define switched(name)	is("SWITCH", name)
 }
 
 byte ring[6], head, tail, requeued;

@@ -88,7 +88,7 @@ function decide(mark, names, pattern, result) {
 # Only a form that we know says anything about the faults.
 function settle(mark,    form) {
 	form = "form" in verdict ? verdict["form"] : "unknown"
-	if (mark == "form" || form ~ /^(trylock|missed|loser-pays)$/)
+	if (mark == "form" || form ~ /^(trylock|missed)$/)
 		return 0
 	verdict[mark] = form == "locked" && mark ~ /^[FN][0-9]/ ? "not applicable" : "unknown"
 	found_at[mark] = "form" in found_at ? found_at["form"] : "-\t-"

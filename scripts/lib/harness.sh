@@ -15,7 +15,7 @@ HARNESS_FLAGS=(-O2 -fno-strict-aliasing -fno-strict-overflow -fno-tree-vectorize
 # harness_extract FOLDER: the C for bench/harness to include.
 harness_extract() {
 	cat "${HARNESS_FILES[@]/#/$1/}" | tr -d '\r' | sed -e ':a' -e '/\\$/{N; s/\\\n//; ba' -e '}' |
-		grep -E '^#define\s+(QDISC_(STATE_|ALIGN)|PFIFO_FAST_BANDS|SKB_XOFF_MAGIC)'
+		grep -E '^#define\s+(QDISC_(STATE_|ALIGN)|PFIFO_FAST_|SKB_XOFF_MAGIC)'
 	! grep -q ptr_ring_init_noprof "$1/include/linux/ptr_ring.h" ||
 		echo '#define ptr_ring_init ptr_ring_init_noprof'
 	! grep -qE '^\s+bool\s+empty;' "$1/include/net/sch_generic.h" ||

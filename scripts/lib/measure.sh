@@ -4,7 +4,7 @@
 # they come, under the name in LABEL and the number in BOOT.
 
 PKTGEN_CPUS=16
-HARNESS_MS=50
+HARNESS_MS=10
 LINK_RATE=30mbit
 
 # record FIELD...
@@ -81,7 +81,7 @@ measure_harness() {
 
 	for ((threads = 1; threads <= $(nproc) && threads <= PKTGEN_CPUS; threads *= 2)); do
 		ns=$("$1" "$threads" "$HARNESS_MS") || die "the harness failed on $LABEL"
-		record_sample harness "$threads" ns/packet "$ns"
-		record_sample harness "$threads" Mpps "$(awk "BEGIN { print 1000 / $ns }")"
+		record_sample harness "$threads" ns/packet "${ns% *}"
+		record_sample harness "$threads" Mpps "${ns#* }"
 	done
 }

@@ -23,7 +23,7 @@ PARTS=(exact harness pktgen link repeat ramp latency)
 MAX_KERNELS=16
 # Counts repeat, and the harness is cheap.
 EXACT_BOOTS=2
-HARNESS_RUNS_A_BOOT=40
+HARNESS_RUNS_A_BOOT=60
 IPV4='[0-9]{1,3}(\.[0-9]{1,3}){3}'
 
 option() {
