@@ -11,10 +11,10 @@
 #include "lib/softirq.h"
 
 /* More than the tx rings hold, and less than the qdiscs do besides. */
-#define BUFFERED	(1 << 20)
-#define WARM_UP_MS	700
+#define BUFFERED	(800 << 10)
+#define WARM_UP_MS	400
 #define LOOKS		20
-#define ITERATIONS	4
+#define ITERATIONS	3
 
 struct counters {
 	double seconds, bytes, packets, softirqs, busy;
@@ -50,19 +50,27 @@ static bool has_backlog(void)
 	return root.qlen;
 }
 
-/* Without XPS the CPUs share the queues, as they do where there are many. */
-static void set_up(void)
+static void write_all(const char *pattern, const char *text)
 {
 	glob_t files = {};
 	size_t i;
 
+	glob(pattern, 0, NULL, &files);
+	for (i = 0; i < files.gl_pathc; i++)
+		write_file(files.gl_pathv[i], text);
+	globfree(&files);
+}
+
+/* Without XPS and with RPS, two CPUs meet on a queue as many would. */
+static void set_up(void)
+{
 	dev.ifindex = if_nametoindex(dev_netif());
 	must(link_add_address(dev.ifindex, getenv("BENCH_ADDRESS")),
 	     "add an address");
+	must(link_set(dev.ifindex, IFLA_GSO_MAX_SEGS, 1), "turn GSO off");
 	dev_set_up(true);
-	glob("/sys/class/net/*/queues/tx-*/xps_cpus", 0, NULL, &files);
-	for (i = 0; i < files.gl_pathc; i++)
-		write_file(files.gl_pathv[i], "0");
+	write_all("/sys/class/net/*/queues/tx-*/xps_cpus", "0");
+	write_all("/sys/class/net/*/queues/rx-*/rps_cpus", "3");
 }
 
 /* Returns the share of the time for which the qdisc had a backlog. */

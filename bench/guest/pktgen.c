@@ -10,7 +10,7 @@
 
 #define WARM_UP_MS	300
 #define MEASURE_MS	500
-#define EXACT_PACKETS	50000
+#define EXACT_PACKETS	20000
 
 static const char *name = "dummy0";
 static int ifindex;
@@ -47,8 +47,8 @@ static void configure(int threads, int packets)
 		command("%s@%d pkt_size 60", name, cpu);
 		command("%s@%d flag NO_TIMESTAMP", name, cpu);
 		command("%s@%d dst " PEER_ADDRESS, name, cpu);
-		command("%s@%d dst_mac %x:%x:%x:%x:%x:%x", name, cpu, mac[0],
-			mac[1], mac[2], mac[3], mac[4], mac[5]);
+		command("%s@%d dst_mac %02x:%02x:%02x:%02x:%02x:%02x", name, cpu,
+			mac[0], mac[1], mac[2], mac[3], mac[4], mac[5]);
 	}
 }
 
@@ -94,10 +94,13 @@ void bench_pktgen(void)
 		since = now() - since;
 		command("pgctrl stop");
 		pthread_join(thread, NULL);
-		if (!packets)
+		/* Threads that share cores can hold each other up for long. */
+		if (!packets && threads == 1)
 			fail("nothing left %s", name);
 		sample("pktgen", threads, "Mpps", packets / since / 1e6);
-		sample("pktgen", threads, "ns/packet", since * 1e9 / packets);
+		if (packets)
+			sample("pktgen", threads, "ns/packet",
+			       since * 1e9 / packets);
 	}
 }
 

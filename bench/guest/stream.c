@@ -58,6 +58,14 @@ static void *pour(void *fd)
 	return NULL;
 }
 
+/* Reno keeps all of its buffer in flight, however long the queues grow. */
+static void fill_queues(int fd, int size)
+{
+	must(setsockopt(fd, SOL_SOCKET, SO_SNDBUFFORCE, &size, sizeof(size)),
+	     "SO_SNDBUFFORCE");
+	must(setsockopt(fd, IPPROTO_TCP, TCP_CONGESTION, "reno", 4), "reno");
+}
+
 /* Together they hold @buffered bytes, or with 0 as many as TCP likes. */
 void streams_start(int count, const char *address, int port, int buffered)
 {
@@ -66,16 +74,15 @@ void streams_start(int count, const char *address, int port, int buffered)
 		.sin_port = htons(port),
 		.sin_addr.s_addr = inet_addr(address),
 	};
-	int size = buffered / count, i;
 	struct linger abrupt = { 1, 0 };
+	int i;
 
 	for (i = 0; i < count; i++) {
 		fds[i] = must(socket(AF_INET, SOCK_STREAM, 0), "socket");
 		must(setsockopt(fds[i], SOL_SOCKET, SO_LINGER, &abrupt,
 				sizeof(abrupt)), "SO_LINGER");
-		if (size)
-			must(setsockopt(fds[i], SOL_SOCKET, SO_SNDBUFFORCE,
-					&size, sizeof(size)), "SO_SNDBUFFORCE");
+		if (buffered)
+			fill_queues(fds[i], buffered / count);
 		must(connect(fds[i], (struct sockaddr *)&peer, sizeof(peer)),
 		     "connect to the sink");
 	}

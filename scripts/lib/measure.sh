@@ -5,7 +5,7 @@
 
 PKTGEN_CPUS=16
 HARNESS_MS=10
-LINK_RATE=30mbit
+LINK_RATE=100mbit
 
 # record FIELD...
 record() {

@@ -179,6 +179,7 @@ pktgen_turn() {
 traffic_turn() {
 	local GUEST_OPTIONS=("${GUEST_OPTIONS[@]}") GUEST_STEPS=("${GUEST_STEPS[@]}")
 	local GUEST_WRAPPER=() GUEST_APPEND="$GUEST_APPEND virtio_net.napi_tx=0" names
+	local VIRTIO_QUEUES=$GUEST_CPUS
 
 	if [[ $device != vfio=* && $(wanted link repeat) ]]; then
 		virtio_attach
