@@ -45,7 +45,8 @@ plan() {
 	marks_read_scratch
 	read -ra SERIES <<<"$(mark series)"
 	if ((!${#SERIES[@]})); then
-		[[ $(mark F1) != cured && $(mark form) != locked || $(mark first) ]] ||
+		[[ -z $(mark first) ]] || quit "$EXIT_UNKNOWN" "no series is for '$tree': $(no_series_reason)"
+		[[ $(mark F1) != @(cured|'not applicable') ]] ||
 			quit "$EXIT_UNKNOWN" "'$tree' already has the fix or needs none, so there is nothing to prove ($(no_series_reason)); 'unstuck run' tests it"
 		die "no series ($(keys patches/series)) applies to '$tree', Linux $(source_version): $(no_series_reason)"
 	fi
