@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* usage: bench BENCHMARK, in a guest; or bench sink PORT, at the link's far end.
+/* usage: bench BENCHMARK, in a guest; or bench sink PORT, at the far end.
  *
  * A benchmark prints "@sample", its name, a point, a metric and a value, with
  * tabs between, for each thing that it measures.
@@ -22,7 +22,7 @@ static const struct {
 	{ "repeat", bench_repeat },
 };
 
-void sample(const char *benchmark, int point, const char *metric, double value)
+void emit(const char *benchmark, int point, const char *metric, double value)
 {
 	printf("@sample\t%s\t%d\t%s\t%.9g\n", benchmark, point, metric, value);
 	fflush(stdout);

@@ -4,7 +4,7 @@
 
 #include "lib/harness.h"
 
-void sample(const char *benchmark, int point, const char *metric, double value);
+void emit(const char *benchmark, int point, const char *metric, double value);
 double link_counter(const char *name, const char *counter);
 
 void bench_pktgen(void);

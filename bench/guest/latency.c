@@ -51,6 +51,6 @@ void bench_latency(void)
 
 	qsort(latencies, count, sizeof(*latencies), compare);
 	for (i = 0; i < ARRAY_SIZE(one_in); i++)
-		sample("latency", one_in[i], "us",
-		       latencies[count - count / one_in[i]]);
+		emit("latency", one_in[i], "us",
+		     latencies[count - count / one_in[i]]);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* TCP over $NETIF, from $BENCH_ADDRESS to a sink at $BENCH_PEER and $BENCH_PORT.
+/* TCP over $NETIF, from $BENCH_ADDRESS to $BENCH_PEER at $BENCH_PORT.
  * The link is meant to be the bottleneck, so that the driver stops its queues.
  */
 #include <glob.h>
@@ -108,10 +108,10 @@ void bench_link(void)
 	for (i = 0; i < ARRAY_SIZE(counts); i++) {
 		n = counts[i];
 		backlog = run(n, 1500, &c);
-		sample("link", n, "Mbit/s", c.bytes * 8e-6 / c.seconds);
-		sample("link", n, "cpu-ns/byte", c.busy * 1e9 / c.bytes);
-		sample("link", n, "softirqs/packet", c.softirqs / c.packets);
-		sample("link", n, "backlogged", backlog);
+		emit("link", n, "Mbit/s", c.bytes * 8 / 1e6 / c.seconds);
+		emit("link", n, "cpu-ns/byte", c.busy * 1e9 / c.bytes);
+		emit("link", n, "softirqs/packet", c.softirqs / c.packets);
+		emit("link", n, "backlogged", backlog);
 	}
 }
 
@@ -123,6 +123,6 @@ void bench_repeat(void)
 	set_up();
 	for (i = 0; i < ITERATIONS; i++) {
 		run(1, 400, &c);
-		sample("repeat", 1, "Mbit/s", c.bytes * 8e-6 / c.seconds);
+		emit("repeat", 1, "Mbit/s", c.bytes * 8 / 1e6 / c.seconds);
 	}
 }

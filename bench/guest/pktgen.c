@@ -47,8 +47,8 @@ static void configure(int threads, int packets)
 		command("%s@%d pkt_size 60", name, cpu);
 		command("%s@%d flag NO_TIMESTAMP", name, cpu);
 		command("%s@%d dst " PEER_ADDRESS, name, cpu);
-		command("%s@%d dst_mac %02x:%02x:%02x:%02x:%02x:%02x", name, cpu,
-			mac[0], mac[1], mac[2], mac[3], mac[4], mac[5]);
+		command("%s@%d dst_mac %02x:%02x:%02x:%02x:%02x:%02x", name,
+			cpu, mac[0], mac[1], mac[2], mac[3], mac[4], mac[5]);
 	}
 }
 
@@ -64,7 +64,7 @@ static void add_qdisc(void)
 	must(qdisc_replace_root(ifindex, "pfifo_fast"), "add pfifo_fast");
 }
 
-static void *start(void *unused)
+static void *generate(void *unused)
 {
 	command("pgctrl start");
 	return unused;
@@ -85,7 +85,7 @@ void bench_pktgen(void)
 	add_qdisc();
 	for (threads = 1; threads <= cpu_count(); threads *= 2) {
 		configure(threads, 0);
-		must(-!!pthread_create(&thread, NULL, start, NULL), "thread");
+		must(-!!pthread_create(&thread, NULL, generate, NULL), "thread");
 		sleep_ms(WARM_UP_MS);
 		packets = link_counter(name, "tx_packets");
 		since = now();
@@ -97,10 +97,10 @@ void bench_pktgen(void)
 		/* Threads that share cores can hold each other up for long. */
 		if (!packets && threads == 1)
 			fail("nothing left %s", name);
-		sample("pktgen", threads, "Mpps", packets / since / 1e6);
+		emit("pktgen", threads, "Mpps", packets / since / 1e6);
 		if (packets)
-			sample("pktgen", threads, "ns/packet",
-			       since * 1e9 / packets);
+			emit("pktgen", threads, "ns/packet",
+			     since * 1e9 / packets);
 	}
 }
 
@@ -146,8 +146,8 @@ void bench_exact(void)
 	without = slope();
 	add_qdisc();
 	with = slope();
-	sample("exact", 1, "instructions/packet", with);
-	sample("exact", 1, "qdisc-instructions/packet", with - without);
+	emit("exact", 1, "instructions/packet", with);
+	emit("exact", 1, "qdisc-instructions/packet", with - without);
 	printf("@packets %d\n", EXACT_PACKETS);
 	fflush(stdout);
 }

@@ -62,7 +62,7 @@ static void set_up_peer(int rtt, int port)
 }
 
 /* The steady rate is that of the second half. */
-static void ramp(int rtt)
+static void measure(int rtt)
 {
 	double packets[SECONDS * STEPS + 1], at[SECONDS * STEPS + 1], steady;
 	int last = SECONDS * STEPS, i;
@@ -79,22 +79,22 @@ static void ramp(int rtt)
 
 	snprintf(name, sizeof(name), "ramp-%dms", rtt);
 	for (i = STEPS; i <= last; i += STEPS)
-		sample(name, i / STEPS, "packets/s",
-		       (packets[i] - packets[i - STEPS]) /
-		       (at[i] - at[i - STEPS]));
+		emit(name, i / STEPS, "packets/s",
+		     (packets[i] - packets[i - STEPS]) /
+		     (at[i] - at[i - STEPS]));
 	steady = (packets[last] - packets[last / 2]) /
 		 (at[last] - at[last / 2]);
 	for (i = 1; i < last; i++)
 		if (packets[i] - packets[i - 1] >=
 		    0.9 * steady * (at[i] - at[i - 1]))
 			break;
-	sample("ramp", rtt, "seconds-to-90%", at[i] - at[0]);
+	emit("ramp", rtt, "seconds-to-90%", at[i] - at[0]);
 }
 
 void bench_ramp(void)
 {
 	dev_open(DEV_VETH);
 	must(link_add_address(dev.ifindex, DEV_ADDRESS), "add an address");
-	ramp(2);
-	ramp(22);
+	measure(2);
+	measure(22);
 }

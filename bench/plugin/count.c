@@ -2,28 +2,12 @@
 /* A plugin for QEMU 7 and 8 that counts an x86-64 guest's locked instructions
  * and fences. Each time that the guest executes MARKER, a no-op, it appends the
  * two counts to the file that its argument out=FILE names. One vCPU only.
- *
- * Debian ships no header for plugins, so the little that we use is declared.
  */
 #include <stdbool.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
-struct block;
-struct insn;
-
-void qemu_plugin_register_vcpu_tb_trans_cb(uint64_t id,
-					   void (*fn)(uint64_t id,
-						      struct block *block));
-void qemu_plugin_register_vcpu_insn_exec_cb(struct insn *insn,
-					    void (*fn)(unsigned int cpu,
-						       void *data),
-					    int flags, void *data);
-size_t qemu_plugin_tb_n_insns(const struct block *block);
-struct insn *qemu_plugin_tb_get_insn(const struct block *block, size_t n);
-const uint8_t *qemu_plugin_insn_data(const struct insn *insn);
-size_t qemu_plugin_insn_size(const struct insn *insn);
+#include "qemu.h"
 
 #define MARKER		"\x0f\x1f\x80\x11\x0a\xed\x5c"
 #define LOCK_ADD_ZERO	"\xf0\x83\x44\x24\xfc\x00"	/* smp_mb() */
@@ -59,8 +43,8 @@ static bool is(const struct insn *insn, const char *bytes, size_t size)
 /* It has the prefix, or is an xchg with memory, which needs none. */
 static bool is_locked(const struct insn *insn)
 {
-	const uint8_t *p = qemu_plugin_insn_data(insn);
-	const uint8_t *end = p + qemu_plugin_insn_size(insn);
+	const __u8 *p = qemu_plugin_insn_data(insn);
+	const __u8 *end = p + qemu_plugin_insn_size(insn);
 
 	while (p < end && *p && (strchr(OTHER_PREFIXES, *p) || *p >> 4 == 4))
 		p++;
@@ -68,7 +52,7 @@ static bool is_locked(const struct insn *insn)
 	       (*p == LOCK || ((*p & ~1) == 0x86 && p[1] < 0xc0));
 }
 
-static void translate(uint64_t id, struct block *block)
+static void translate(__u64 id, struct block *block)
 {
 	unsigned long *counter;
 	struct insn *insn;
@@ -90,7 +74,7 @@ static void translate(uint64_t id, struct block *block)
 	}
 }
 
-int qemu_plugin_install(uint64_t id, const void *info, int argc, char **argv)
+int qemu_plugin_install(__u64 id, const void *info, int argc, char **argv)
 {
 	(void)info;
 	if (argc != 1 || strncmp(argv[0], "out=", 4))

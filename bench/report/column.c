@@ -11,6 +11,9 @@
 #define MAX_COLUMNS	64
 
 #define NUMBER		"^[-+]?[.,]?[0-9][0-9.,' ]*([eE][-+]?[0-9]+)?$"
+#define ALL_NUMBERS	"^\"?[-+.]?[0-9][^a-df-z]*$"
+#define ENDS_IN_NUMBER	"[,;|\t ][-+\" .]*[0-9][-+0-9.,e\"]*[,;|\t ]*$"
+#define DECIMAL_COMMA	"\\..*[.,]|^[^,.]*,[^,.]*$"
 #define COUNTER		"^(#|n|no\\.?|nr|id|index|iter.*|run|boot|sample)$"
 #define FOOTER		"^(total|sum|mean|average|median|min|max|std|count)"
 #define MISSING		"^(|-|n/?a|#n/a|nan|null|none)$"
@@ -71,8 +74,8 @@ static char find_separator(char *text, char decimal)
 			return line[4];
 		if (!*line || is_comment(line))
 			continue;
-		if (!matches(line, "^\"?[-+.]?[0-9][^a-df-z]*$|"
-				   "[,;|\t ][-+\" .]*[0-9][-+0-9.,e\"]*[,;|\t ]*$") ||
+		if ((!matches(line, ALL_NUMBERS) &&
+		     !matches(line, ENDS_IN_NUMBER)) ||
 		    (!above && !matches(line, "^[^a-df-z]*$|[,;|\t]"))) {
 			above = line;
 			continue;
@@ -186,8 +189,9 @@ static int choose_column(const char *wanted)
 		if (wanted || !has_numbers(column) || is_counter(column))
 			continue;
 		if (found >= 0)
-			refuse("%s: columns %d and %d both hold numbers: give --column, or --decimal , if that is a decimal comma",
-			       path, found + 1, column + 1);
+			refuse("%s: columns %d and %d hold numbers: give %s",
+			       path, found + 1, column + 1,
+			       "--column, or --decimal , for a decimal comma");
 		found = column;
 	}
 	if (wanted)
@@ -211,11 +215,12 @@ static char find_decimal(int column)
 		if (matches(text, "^[-+]?[1-9][0-9]{0,2}[.,][0-9]{3}$"))
 			unclear = &rows[i];
 		else
-			return matches(text, "\\..*[.,]|^[^,.]*,[^,.]*$") ? ',' : '.';
+			return matches(text, DECIMAL_COMMA) ? ',' : '.';
 	}
 	if (unclear && (separator == ';' || strchr(cell(unclear, column), ',')))
-		refuse("%s, line %ld: '%s' can be read in two ways: give --decimal . or --decimal ,",
-		       path, unclear->line, cell(unclear, column));
+		refuse("%s, line %ld: '%s' can be read in two ways: give %s",
+		       path, unclear->line, cell(unclear, column),
+		       "--decimal . or --decimal ,");
 	return '.';
 }
 
@@ -229,7 +234,8 @@ static double parse(const struct row *row, int column, char decimal)
 	for (p = text; *p; p++)
 		if (*p == decimal)
 			*end++ = '.';
-		else if (!strchr(".,' ", *p) || strspn(p + 1, "0123456789") != 3)
+		else if (!strchr(".,' ", *p) ||
+			 strspn(p + 1, "0123456789") != 3)
 			*end++ = *p == '.' ? '?' : *p;
 	*end = '\0';
 	value = strtod(plain, &end);

@@ -15,7 +15,7 @@ static FILE *begin(const char *folder, const char *name, int height)
 		refuse("cannot write %s: %m", path);
 	fprintf(to, "set terminal svg size 860,%d noenhanced ", height);
 	fputs("font 'sans,12' background 'white'\nset grid\n"
-	      "set key outside right top\n", to);
+	      "set key below\n", to);
 	return to;
 }
 
@@ -28,14 +28,17 @@ static void quote(FILE *to, const char *text)
 	fputc('\'', to);
 }
 
-static bool has_ratio_row(const struct figure *f)
+/* Softirqs can differ a thousandfold, so they have a plot of their own. */
+static bool has_row(const struct run *run, const struct figure *f,
+		    const char *plot)
 {
+	if (!strcmp(plot, "softirqs"))
+		return !strcmp(f->metric, "softirqs/packet");
 	return !strcmp(f->metric, "instructions/packet") ||
-	       !strcmp(f->metric, "Mpps") ||
-	       !strcmp(f->metric, "softirqs/packet");
+	       (!strcmp(f->metric, "Mpps") && !is_crowded(run, f));
 }
 
-static void title(FILE *to, const struct run *run, int k)
+static void name_curve(FILE *to, const struct run *run, int k)
 {
 	fprintf(to, " lc %d pt %d title ", k + 1, k + 4);
 	quote(to, run->kernel[k]);
@@ -43,14 +46,14 @@ static void title(FILE *to, const struct run *run, int k)
 }
 
 /* Prints a kernel's intervals if @to is given. Returns how many there are. */
-static int ratio_rows(FILE *to, const struct run *run, int k)
+static int ratio_rows(FILE *to, const struct run *run, const char *plot, int k)
 {
 	const struct figure *f;
 	int row = 0, count = 0;
 	struct ratio r;
 
 	for_each_figure(f, run) {
-		if (!has_ratio_row(f))
+		if (!has_row(run, f, plot))
 			continue;
 		r = figure_ratio(run, f, k);
 		row++;
@@ -65,7 +68,8 @@ static int ratio_rows(FILE *to, const struct run *run, int k)
 	return count;
 }
 
-static void plot_ratios(const struct run *run, const char *folder)
+static void plot_ratios(const struct run *run, const char *folder,
+			const char *plot)
 {
 	int rows = 0, count = 0, k;
 	const struct figure *f;
@@ -73,13 +77,13 @@ static void plot_ratios(const struct run *run, const char *folder)
 	FILE *to;
 
 	for (k = 0; k < run->kernel_count; k++)
-		count += ratio_rows(NULL, run, k);
+		count += ratio_rows(NULL, run, plot, k);
 	if (!count)
 		return;
-	to = begin(folder, "ratios", 200 + 12 * count);
+	to = begin(folder, plot, 200 + 12 * count);
 	fputs("set ytics (", to);
 	for_each_figure(f, run) {
-		if (!has_ratio_row(f))
+		if (!has_row(run, f, plot))
 			continue;
 		snprintf(label, sizeof(label), "%s %ld, %s", f->benchmark,
 			 f->point, f->metric);
@@ -88,20 +92,21 @@ static void plot_ratios(const struct run *run, const char *folder)
 		fprintf(to, " %d", ++rows);
 	}
 	fprintf(to, ")\nset yrange [%d.6:0.4]\nset logscale x 2\n", rows);
-	fputs("set arrow from 1, graph 0 to 1, graph 1 nohead\nset xlabel ", to);
+	fputs("set arrow from 1, graph 0 to 1, graph 1 nohead\n", to);
+	fputs("set xlabel ", to);
 	snprintf(label, sizeof(label), "ratio to %s, with 95%% interval",
 		 run->kernel[run->base]);
 	quote(to, label);
 	fputs("\nplot ", to);
 	for (k = 0; k < run->kernel_count; k++) {
-		if (!ratio_rows(NULL, run, k))
+		if (!ratio_rows(NULL, run, plot, k))
 			continue;
 		fputs("'-' with xerrorbars", to);
-		title(to, run, k);
+		name_curve(to, run, k);
 	}
 	fputc('\n', to);
 	for (k = 0; k < run->kernel_count; k++)
-		if (ratio_rows(to, run, k))
+		if (ratio_rows(to, run, plot, k))
 			fputs("e\n", to);
 	fclose(to);
 }
@@ -136,7 +141,7 @@ static void plot_curves(const struct run *run, const char *folder,
 			fprintf(to, "%s\nplot ", axes);
 		}
 		fputs("'-' with linespoints", to);
-		title(to, run, k);
+		name_curve(to, run, k);
 	}
 	if (!to)
 		return;
@@ -153,7 +158,8 @@ static void plot_curves(const struct run *run, const char *folder,
 
 void write_plots(const struct run *run, const char *folder)
 {
-	plot_ratios(run, folder);
+	plot_ratios(run, folder, "ratios");
+	plot_ratios(run, folder, "softirqs");
 	plot_curves(run, folder, "ramp-2ms", RAMP_AXES("2 ms"));
 	plot_curves(run, folder, "ramp-22ms", RAMP_AXES("22 ms"));
 	plot_curves(run, folder, "latency",

@@ -2,8 +2,8 @@
 /* usage: report FOLDER BASE COLUMN DECIMAL NAME FILE [NAME FILE]...
  *
  * The back end of unstuck report, which has made each FILE plain UTF-8. It is
- * one bench run, whose plots and cover text go to FOLDER, or columns of samples.
- * BASE, COLUMN and DECIMAL may be empty.
+ * one bench run, whose plots and cover text go to FOLDER, or columns of
+ * samples. BASE, COLUMN and DECIMAL may be empty.
  */
 #include <stdlib.h>
 #include <string.h>

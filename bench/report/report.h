@@ -66,6 +66,7 @@ bool has_two_humps(const struct values *values, double *low, double *high);
 void false_claims(const struct run *run, long *tries, long *at95, long *at99);
 
 /* tables.c */
+bool is_crowded(const struct run *run, const struct figure *f);
 void print_samples(const char *name, const struct values *values, bool by_boot);
 void print_tables(const struct run *run);
 void print_cover(FILE *to, const struct run *run);

@@ -71,7 +71,7 @@ struct figure *run_figure(struct run *run, const char *benchmark, long point,
 	return f;
 }
 
-static double number(const struct run *run, const char *text, long line)
+static double parse(const struct run *run, const char *text, long line)
 {
 	double value;
 	char *end;
@@ -92,16 +92,16 @@ static void read_line(struct run *run, char **field, int count, long line)
 		if (count != MAX_FIELDS)
 			refuse("%s, line %ld: a sample has %d fields, not %d",
 			       run->path, line, MAX_FIELDS, count);
-		f = run_figure(run, field[3], number(run, field[4], line),
+		f = run_figure(run, field[3], parse(run, field[4], line),
 			       field[5]);
 		values_add(&f->of[run_kernel(run, field[1])],
-			   number(run, field[6], line),
-			   number(run, field[2], line));
+			   parse(run, field[6], line),
+			   parse(run, field[2], line));
 	} else if (!strcmp(field[0], "kernel") && count > 2) {
 		run->origin[run_kernel(run, field[1])] = field[2];
 	} else if (!strcmp(field[0], "machine") && count > 2) {
 		if (!strcmp(field[1], "cores"))
-			run->cores = number(run, field[2], line);
+			run->cores = parse(run, field[2], line);
 		if (asprintf(&run->machine, "%s%s: %s\n", run->machine ?: "",
 			     field[1], field[2]) < 0)
 			refuse("out of memory");
@@ -115,7 +115,7 @@ bool results_read(struct run *run, char *text)
 	long lines = 0;
 	int count;
 
-	line = text + strspn(text, " \n");
+	line = text + strspn(text, "\n ");
 	if (strncmp(line, MAGIC, strlen(MAGIC)))
 		return false;
 	if (atoi(line + strlen(MAGIC)) != FORMAT)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Means, intervals and ratios. A boot is the unit of replication. */
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -120,7 +121,7 @@ struct ratio ratio_of(const struct values *a, const struct values *base)
 		df = variance * variance /
 		     (va * va / (a->count - 1) + vb * vb / (base->count - 1));
 	}
-	if (variance > 1e-24) {
+	if (variance > DBL_EPSILON * DBL_EPSILON) {
 		w95 = gsl_cdf_tdist_Pinv(0.975, df) * sqrt(variance);
 		w99 = gsl_cdf_tdist_Pinv(0.995, df) * sqrt(variance);
 	}

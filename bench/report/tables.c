@@ -35,7 +35,8 @@ static size_t kind_of(const struct figure *f)
 	return last;
 }
 
-static bool is_crowded(const struct run *run, const struct figure *f)
+/* Has it more threads than the host has cores? */
+bool is_crowded(const struct run *run, const struct figure *f)
 {
 	return kinds[kind_of(f)].by_threads && run->cores &&
 	       f->point > run->cores;
@@ -130,9 +131,10 @@ static void print_noise(const struct run *run)
 	false_claims(run, &tries, &at95, &at99);
 	if (!tries)
 		return;
-	printf("\nNoise floor: in %ld resamplings of %s against itself, a\n",
+	printf("\nNoise floor: in %ld resamplings of %s against itself,\n",
 	       tries, run->kernel[0]);
-	printf("difference was claimed in %.1f%% at 95%%, and in %.1f%% at 99%%.\n",
+	printf("a difference was ");
+	printf("claimed in %.1f%% at 95%%, and in %.1f%% at 99%%.\n",
 	       100.0 * at95 / tries, 100.0 * at99 / tries);
 }
 
@@ -185,7 +187,7 @@ void print_cover(FILE *to, const struct run *run)
 	const char *metric;
 	int k;
 
-	fprintf(to, "Means, and ratios to the base with their 95%% intervals.\n");
+	fputs("Means, and ratios to the base with their 95% intervals.\n", to);
 	fprintf(to, "base: %s\n%s", run->kernel[run->base], run->machine ?: "");
 	for_each_figure(f, run) {
 		metric = kinds[kind_of(f)].cover;

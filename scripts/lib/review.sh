@@ -37,6 +37,8 @@ checkpatch() {
 		--codespellfile "$words" --max-line-length=80 --no-summary --no-signoff
 		--ignore "UNKNOWN_COMMIT_ID,FILE_PATH_CHANGES" "${@:3}")
 
+	# A commit that we must cite has this in its subject.
+	! grep -q aviod "$2" || command+=(--ignore TYPO_SPELLING)
 	passed=$CACHE/programs/checkpatch-$(cat "$1/scripts/checkpatch.pl" "$words" "$2" - \
 		<<<"${command[*]}" | digest)
 	[[ ! -e $passed ]] || return 0
