@@ -64,7 +64,7 @@ static void add_qdisc(void)
 	must(qdisc_replace_root(ifindex, "pfifo_fast"), "add pfifo_fast");
 }
 
-static void *generate(void *unused)
+static void *produce(void *unused)
 {
 	command("pgctrl start");
 	return unused;
@@ -85,7 +85,7 @@ void bench_pktgen(void)
 	add_qdisc();
 	for (threads = 1; threads <= cpu_count(); threads *= 2) {
 		configure(threads, 0);
-		must(-!!pthread_create(&thread, NULL, generate, NULL), "thread");
+		must(-!!pthread_create(&thread, NULL, produce, NULL), "thread");
 		sleep_ms(WARM_UP_MS);
 		packets = link_counter(name, "tx_packets");
 		since = now();
