@@ -78,47 +78,57 @@ without_line_numbers() {
 		sort -u
 }
 
-# compile_kernel_part FOLDER ENTRY
-compile_kernel_part() {
-	local objects=(net/core/dev.o net/sched/sch_generic.o) file
+# compile_object FOLDER FILE ENTRY
+compile_object() {
+	local fragment
 
 	if [[ ! -f $1/configured ]]; then
 		kernel_merge_config "$1"
-		for file in "${EXTRA_FRAGMENTS[@]}"; do
-			! lost_options "$1/obj/.config" | grep -wFf <(grep -oE 'CONFIG_\w+' "$file") ||
-				die "an option of $file did not survive the merge"
+		for fragment in "${EXTRA_FRAGMENTS[@]}"; do
+			! lost_options "$1/obj/.config" | grep -wFf <(grep -oE 'CONFIG_\w+' "$fragment") ||
+				die "an option of $fragment did not survive the merge"
 		done
 		touch "$1/configured"
 	fi
 	source_checkout "$1/src" "$1/index"
-	! grep -q ^CONFIG_NET_SCH_TEQL= "$1/obj/.config" || objects+=(net/sched/sch_teql.o)
-	# Each is compiled anew, or it would keep its warnings to itself.
-	(cd "$1/obj" && rm -f "${objects[@]}")
-	kbuild "$1" -s O="$1/obj" prepare
-	kbuild "$1" -s O="$1/obj" W=1 C=1 "${objects[@]}" 2>&1 | tee "$2/log"
+	touch "$3/log"
+	[[ $2 != *teql* ]] || grep -q ^CONFIG_NET_SCH_TEQL= "$1/obj/.config" || return 0
+	# It is compiled anew, or it would keep its warnings to itself.
+	rm -f "$1/obj/${2%.c}.o"
+	kbuild "$1" -s O="$1/obj" W=1 C=1 "${2%.c}.o" 2>&1 | tee "$3/log"
 }
 
-# compile_selftests FOLDER ENTRY
+# compile_selftests FOLDER PATH ENTRY
 compile_selftests() {
 	source_checkout "$1/src" "$1/index"
-	mkdir "$2/out"
-	env -u MAKEFLAGS make -s -j "$(nproc)" -C "$1/src/$SELFTESTS" OUTPUT="$2/out" 2>&1 |
-		tee "$2/log"
-	rm -r "$2/out"
+	mkdir "$3/out"
+	env -u MAKEFLAGS make -s -j "$(nproc)" -C "$1/src/$2" OUTPUT="$3/out" 2>&1 | tee "$3/log"
+	rm -r "$3/out"
 }
 
-# warnings_of PART KEY: what the compilers say about that part of HEAD.
+# warnings_of object|selftests PATH INPUT...: what the compilers say about PATH
+# at HEAD, which depends on those other paths.
 warnings_of() {
 	local entry
 
 	entry=$CACHE/programs/warnings-$({
-		echo "$1 $2 ${BUILD_FOLDER##*/}"
+		scratch ls-tree HEAD -- "${@:2}"
+		[[ $1 == selftests ]] || echo "${BUILD_FOLDER##*/}"
+		gcc --version
 		sparse --version
 	} | digest)
 	cached "$entry" locked "${BUILD_FOLDER##*/}-lint" \
-		step "compiling $(scratch log -1 --format='%<(50,trunc)%s')" \
-		"compile_$1" "$BUILD_FOLDER-lint"
+		step "compiling ${2##*/} at $(scratch log -1 --format=%h)" \
+		"compile_$1" "$BUILD_FOLDER-lint" "$2"
 	without_line_numbers <"$entry/log"
+}
+
+kernel_warnings() {
+	local file
+
+	for file in net/core/dev.c net/sched/sch_generic.c net/sched/sch_teql.c; do
+		warnings_of object "$file" Makefile arch include scripts
+	done
 }
 
 # review_builds BASE TIP: each commit builds, with no new W=1 or sparse warning.
@@ -128,15 +138,16 @@ review_builds() {
 
 	scratch update-ref --no-deref HEAD "$1"
 	kernel_locate
-	warnings_of kernel_part "$(image_inputs)" >"$WORK/base.warnings"
+	kernel_warnings >"$WORK/base.warnings"
+	sort -uo "$WORK/base.warnings" "$WORK/base.warnings"
 	for commit in $(scratch rev-list --reverse "$1..$2"); do
 		scratch update-ref --no-deref HEAD "$commit"
-		warnings_of kernel_part "$(image_inputs)" >"$WORK/now.warnings"
+		kernel_warnings >"$WORK/now.warnings"
 		if [[ $(scratch diff-tree --name-only -r HEAD^ HEAD -- "$SELFTESTS") ]]; then
-			warnings_of selftests "$(scratch rev-parse "HEAD:$SELFTESTS" \
-				"HEAD:${SELFTESTS%/net/*}"/{kselftest.h,lib.mk})" >>"$WORK/now.warnings"
+			warnings_of selftests "$SELFTESTS" "${SELFTESTS%/net/*}"/{kselftest.h,lib.mk} \
+				>>"$WORK/now.warnings"
 		fi
-		sort "$WORK/now.warnings" | comm -13 "$WORK/base.warnings" - |
+		sort -u "$WORK/now.warnings" | comm -13 "$WORK/base.warnings" - |
 			sed "s/^/${commit:0:12}: /"
 	done
 }

@@ -154,28 +154,38 @@ check_out_for_b4() {
 }
 
 run_b4() {
-	(cd "$WORK/scratch" && mkdir -p "${TOP_FOLDERS[@]}")
 	as_user env XDG_CACHE_HOME="$WORK" XDG_DATA_HOME="$WORK" LC_ALL=C.UTF-8 \
 		EDITOR="cp $WORK/cover" b4 --offline-mode "$@"
 }
 
-write_mails() {
-	local maintainers='perl scripts/get_maintainer.pl --nogit --nogit-fallback --norolestats'
+# maintainers TRAILER OPTION
+maintainers() {
+	(cd "$WORK/scratch" && mkdir -p "${TOP_FOLDERS[@]}" &&
+		cat "$WORK"/patches/* | perl scripts/get_maintainer.pl --nogit --nogit-fallback \
+			--norolestats "$2") | sed "s/^/$1: /"
+}
 
+cover_letter() {
+	cat "$ROOT/patches/$series/cover-letter.txt"
+	echo
+	[[ -z $to ]] || echo "To: $to"
+	maintainers To --nol
+	maintainers Cc --nom
+}
+
+write_mails() {
 	scratch config user.name "$REPO_NAME"
 	scratch config user.email "$REPO_EMAIL"
 	scratch config sendemail.smtpserver /bin/false
-	scratch config b4.send-auto-to-cmd "$maintainers --nol"
-	scratch config b4.send-auto-cc-cmd "$maintainers --nom"
-	[[ -z $to ]] || scratch config b4.send-series-to "$to"
-	sign_off <"$ROOT/patches/$series/cover-letter.txt" >"$WORK/cover"
-
 	check_out_for_b4
+	cover_letter | sign_off >"$WORK/cover"
+
 	# shellcheck disable=SC2086 # several words
 	run_b4 prep --enroll "$base" --set-prefixes $prefix
 	run_b4 prep --edit-cover
-	run_b4 prep --auto-to-cc
 	run_b4 send --no-sign -o "$WORK/mails"
+	# Debian 12's b4 am cannot read a subject that its b4 send has folded.
+	perl -0777 -pi -e 's/^Subject: .*(\n[ \t].*)*/$& =~ s,\r?\n,,gr/me' "$WORK"/mails/*
 }
 
 hand_over() {
