@@ -162,7 +162,7 @@ run_b4() {
 maintainers() {
 	(cd "$WORK/scratch" && mkdir -p "${TOP_FOLDERS[@]}" &&
 		cat "$WORK"/patches/* | perl scripts/get_maintainer.pl --nogit --nogit-fallback \
-			--norolestats "$2") | sed "s/^/$1: /"
+			--norolestats "$2") | sed -e '/\.invalid>/d' -e "s/^/$1: /"
 }
 
 cover_letter() {
