@@ -57,9 +57,15 @@ repo_check_idle() {
 	[[ -z $file ]] || die "'$REPO' has uncommitted changes, in $file: commit or stash them first"
 }
 
-check_branch_name() {
-	if [[ $1 == -* ]] || ! git check-ref-format "refs/heads/$1"; then
-		die "'$1' cannot be the name of a branch"
+# What apply and submit have in common: the verb's $branch and $tree.
+repo_option() {
+	if [[ $1 == operand ]]; then
+		[[ -z $tree ]] || bad_argument "$2"
+		tree=$2
+	elif [[ $2 != -* ]] && git check-ref-format "refs/heads/$2"; then
+		branch=$2
+	else
+		die "'$2' cannot be the name of a branch"
 	fi
 }
 

@@ -19,14 +19,7 @@ option() {
 		check_series "$2"
 		SERIES=("$2")
 		;;
-	--branch)
-		check_branch_name "$2"
-		branch=$2
-		;;
-	operand)
-		[[ -z $tree ]] || bad_argument "$2"
-		tree=$2
-		;;
+	*) repo_option "$@" ;;
 	esac
 }
 

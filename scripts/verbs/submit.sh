@@ -29,14 +29,7 @@ option() {
 		[[ $2 =~ ^[[:alnum:]][-[:alnum:]._/\ ]*$ ]] || die "--prefix takes words, not '$2'"
 		prefix=$2
 		;;
-	--branch)
-		check_branch_name "$2"
-		branch=$2
-		;;
-	operand)
-		[[ -z $tree ]] || bad_argument "$2"
-		tree=$2
-		;;
+	*) repo_option "$@" ;;
 	esac
 }
 
