@@ -21,7 +21,7 @@ help:
 	@echo 'patches       write the selftest patches again, from selftests/'
 
 install uninstall:
-	@scripts/install $@
+	@scripts/make-install $@
 
 dist:
 	git archive --prefix=$(DIST)/ -o $(DIST).tar.gz HEAD
