@@ -88,6 +88,24 @@ wait_until() {
 	done
 }
 
+# Starts it as a terminal would. If the tests themselves run in the background
+# they have SIGINT ignored, and a shell that inherits that cannot catch it.
+unstuck_start() {
+	job_start env --default-signal=INT "$UNSTUCK" "$@" >"$OUT" 2>"$ERR"
+}
+
+has_ended() {
+	! kill -0 "$1" 2>/dev/null
+}
+
+# Ends what unstuck_start started.
+press_ctrl_c() {
+	kill -INT -- "-$JOB"
+	wait_until 60 has_ended "$JOB"
+	job_wait "$JOB"
+	expect_equal 130 "$JOB_STATUS"
+}
+
 run_case() {
 	# A subshell starts without traps, and must end its own jobs only.
 	JOBS=()
