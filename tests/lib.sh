@@ -106,24 +106,51 @@ press_ctrl_c() {
 	expect_equal 130 "$JOB_STATUS"
 }
 
-run_case() {
-	# A subshell starts without traps, and must end its own jobs only.
+# A subshell starts without traps, and must end its own jobs only.
+enter_subshell() {
 	JOBS=()
 	AT_EXIT=()
 	catch_exit
 	trap 'echo "line $LINENO failed: $BASH_COMMAND"' ERR
 	set -E
+}
+
+run_lane() {
+	enter_subshell
+	WORK=$PWD/$1
+	mkdir "$WORK"
+	cd "$WORK"
+	"$1"
+}
+
+# side_by_side FUNCTION...: at once, each in a folder and scratch clone of its own.
+side_by_side() {
+	local lane lanes=()
+
+	for lane; do
+		job_start run_lane "$lane"
+		lanes+=("$JOB")
+	done
+	for lane in "${lanes[@]}"; do
+		job_wait "$lane"
+		expect_equal 0 "$JOB_STATUS"
+	done
+}
+
+run_case() {
+	enter_subshell
 	rm -rf "$WORK/case"
 	mkdir "$WORK/case"
 	cd "$WORK/case"
 	"test_$1"
 }
 
-# run_cases [NAME...]: those of the calling file, in its order.
+# run_cases [NAME...]: those of the calling file, in its order. One that is
+# marked "# deep" runs when it is named, or with DEEP=1.
 run_cases() {
 	local name start verdict names=("$@")
 
-	(($#)) || mapfile -t names < <(sed -n 's/^test_\([a-z0-9_]*\)() {$/\1/p' "$0")
+	(($#)) || mapfile -t names < <(sed -nE "s/^test_(\w+)\(\) \{${DEEP:+( # deep)?}\$/\1/p" "$0")
 	for name in "${names[@]}"; do
 		start=$SECONDS
 		STEP_SHOWN=0
@@ -161,12 +188,13 @@ tree_state() {
 	git -C "$1" ls-files -s
 }
 
-# each_series FUNCTION: calls it with a series and its base.
+# each_series FUNCTION [PATTERN]: calls it with a series and its base, if that matches.
 each_series() {
 	local series base
 
 	while read -r -u 3 series base _; do
-		"$1" "$series" "$base"
+		# shellcheck disable=SC2053 # it is a pattern
+		[[ $base != ${2:-*} ]] || "$1" "$series" "$base"
 	done 3< <(table patches/series)
 }
 

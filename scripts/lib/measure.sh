@@ -33,7 +33,7 @@ measure_boot() {
 	for name; do
 		job+=("$(job_line run / /bench "$name")")
 	done
-	rm -rf "$WORK/boot"
+	rm -rf "${WORK:?}/boot"
 	FOLLOWED=0
 	GUEST_ON_OUTPUT=follow_samples guest_boot "$WORK/boot" "${job[@]}"
 	why=$(first_splat "$WORK/boot")
