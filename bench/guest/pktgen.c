@@ -30,18 +30,22 @@ static void __printf(1, 2) command(const char *fmt, ...)
 	must(write_file(line, text), line);
 }
 
-/* The frames are addressed to the device itself, so a switch drops them. */
+/* The frames are addressed to the device itself, so a switch drops them.
+ * @threads may only grow: pktgen's reset returns before a starved thread has
+ * let go of its device, so we never ask for one.
+ */
 static void configure(int threads, int packets)
 {
 	const unsigned char *mac;
+	static int added;
 	struct link link;
 	int cpu;
 
 	must(link_get(ifindex, &link), "read the link");
 	mac = link.mac;
-	command("pgctrl reset");
+	for (; added < threads; added++)
+		command("kpktgend_%d add_device %s@%d", added, name, added);
 	for (cpu = 0; cpu < threads; cpu++) {
-		command("kpktgend_%d add_device %s@%d", cpu, name, cpu);
 		command("%s@%d xmit_mode queue_xmit", name, cpu);
 		command("%s@%d count %d", name, cpu, packets);
 		command("%s@%d pkt_size 60", name, cpu);
