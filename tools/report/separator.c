@@ -17,12 +17,18 @@ struct trial {
 	int wordy;		/* rows that also hold a word */
 	int with_comma;		/* split rows that have a number with a comma */
 	int first_width;
+	bool first_has_phrase;	/* a cell of several words */
 	int header_width;	/* of the row above the first, or 0 */
 };
 
 static bool is_comma_number(const char *cell)
 {
 	return strchr(cell, ',') && cell_is_number(cell);
+}
+
+static bool is_phrase(const char *cell)
+{
+	return strchr(cell, ' ');
 }
 
 static void add_row(struct trial *t, const struct sheet *sheet, int row)
@@ -35,8 +41,10 @@ static void add_row(struct trial *t, const struct sheet *sheet, int row)
 		*t = (struct trial){
 			.header_width = sheet->rows[row - 1].width
 		};
-	if (!t->rows++)
+	if (!t->rows++) {
 		t->first_width = width;
+		t->first_has_phrase = sheet_row_has(sheet, row, is_phrase);
+	}
 	t->ending += cell_is_number(sheet_cell(sheet, row, width - 1));
 	t->wordy += sheet_row_has(sheet, row, cell_is_word);
 	t->split += width > 1;
@@ -88,10 +96,13 @@ static bool commas_separate(const struct trial *comma,
 	return true;
 }
 
-/* Blanks also group digits, as in 1 500, and divide the words of a header. */
+/* Blanks also group digits, as in 1 500, and divide the words of a header. A
+ * header's words have no quotes around some of them, as a sample's note may.
+ */
 static bool blanks_separate(const struct trial *blank, const struct trial *none)
 {
-	int header = !blank->header_width && blank->first_width > 1;
+	int header = !blank->header_width && blank->first_width > 1 &&
+		     !blank->first_has_phrase;
 
 	if (blank->header_width == 1 && none->rows >= blank->rows)
 		return false;
