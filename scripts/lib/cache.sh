@@ -5,17 +5,24 @@
 
 # Prints the cache's path, and creates its folders.
 cache_folder() {
-	local cache error
+	local cache error folder
 
 	[[ ${XDG_CACHE_HOME-} || ${HOME-} ]] ||
 		die "there is no place for the cache: set HOME or XDG_CACHE_HOME"
-	cache=$(realpath -m -- "${XDG_CACHE_HOME:-$HOME/.cache}/unstuck")
+	cache=${XDG_CACHE_HOME:-$HOME/.cache}/unstuck
+	is_real_path "$cache" || cache=$(realpath -m -- "$cache")
 	if [[ $cache == *[[:space:]:\#\$%\'\"\\\;\&\|\(\)\<\>*?=\`]* ]]; then
 		die "kbuild cannot work in '$cache': set XDG_CACHE_HOME to a path without blanks or shell and make syntax"
 	fi
-	error=$(mkdir -p "$cache"/{builds,kernels,locks,logs,programs,runs,sources,trees,work} 2>&1) ||
-		cannot_write_cache "$cache" "$error"
+	for folder in "$cache"/{builds,kernels,locks,logs,programs,runs,sources,trees,work}; do
+		[[ -d $folder ]] || error=$(mkdir -p "$folder" 2>&1) || cannot_write_cache "$cache" "$error"
+	done
 	echo "$cache"
+}
+
+# is_real_path PATH: realpath would not change it.
+is_real_path() {
+	[[ $1 == /* && $1 != */?(.|..) && ! -L $1 ]] && { [[ -z ${1%/*} ]] || is_real_path "${1%/*}"; }
 }
 
 # cannot_write_cache CACHE MESSAGE: MESSAGE is that of the tool that failed.
@@ -28,16 +35,16 @@ work_folder() {
 	local cache work
 
 	cache=$(cache_folder)
-	need_space 50
+	need_space 50 "$cache"
 	work=$(mktemp -d "$cache/work/XXXXXXXX" 2>&1) || cannot_write_cache "$cache" "$work"
 	echo "$work"
 }
 
-# need_space MEGABYTES
+# need_space MEGABYTES [CACHE]
 need_space() {
 	local cache free
 
-	cache=$(cache_folder)
+	cache=${2:-$(cache_folder)}
 	free=$(($(stat -f -c '%a * %S' "$cache") >> 20))
 	((free >= $1)) ||
 		die "the disk that holds $cache is too full: $free MB free, $1 MB needed; free some space, or set XDG_CACHE_HOME"

@@ -7,8 +7,15 @@ set -euo pipefail
 shopt -s inherit_errexit
 export LC_ALL=C
 
-ROOT=$(realpath -- "${BASH_SOURCE[0]%/*}/../..")
+# The functions in lib/ run thousands of times, so they avoid starting programs.
+# A step finds the project at the start of the PATH that its caller has set.
+ROOT=${PATH%%/scripts/libexec:*}
+[[ $ROOT == /* && $ROOT/scripts/lib -ef ${BASH_SOURCE[0]%/*} ]] ||
+	ROOT=$(realpath -- "${BASH_SOURCE[0]%/*}/../..")
 readonly ROOT
+# The folder of the selftests, in this project and in a kernel tree.
+# shellcheck disable=SC2034 # for the programs that read this file
+readonly SELFTESTS_HERE=selftests/net/sched SELFTESTS_IN_TREE=tools/testing/selftests/net/sched
 # Debian leaves sbin out of an ordinary user's PATH, and ip and tc are there.
 [[ $PATH == "$ROOT/scripts/libexec":* ]] || PATH=$ROOT/scripts/libexec:$PATH:/usr/sbin:/sbin
 
@@ -62,16 +69,22 @@ clean_text() {
 
 # table PATH: prints the rows of a table, whose path is relative to the project.
 table() {
-	clean_text "$ROOT/$1" | sed -e '/^#/d' -e '/^$/d'
+	local line
+
+	while read -r line || [[ $line ]]; do
+		line=${line#$'\xef\xbb\xbf'} line=${line%"${line##*[![:space:]]}"}
+		[[ ${line:-#} == \#* ]] || printf '%s\n' "$line"
+	done <"$ROOT/$1"
 }
 
 # row TABLE KEY: prints the rest of the row that starts with KEY, if any.
 row() {
 	local key rest
 
-	table "$1" | while read -r key rest; do
-		[[ $key != "$2" ]] || printf '%s\n' "$rest"
-	done
+	while read -r key rest || [[ $key ]]; do
+		key=${key#$'\xef\xbb\xbf'} key=${key%$'\r'}
+		[[ $key != "$2" || ${key:-#} == \#* ]] || printf '%s\n' "${rest%"${rest##*[![:space:]]}"}"
+	done <"$ROOT/$1"
 }
 
 # keys TABLE: prints its first column as a list, for a message.
@@ -81,5 +94,8 @@ keys() {
 
 # Prints a short hash of standard input.
 digest() {
-	sha256sum | cut -c1-16
+	local sum
+
+	sum=$(sha256sum)
+	echo "${sum::16}"
 }
