@@ -161,8 +161,12 @@ run_cases() {
 		wait $! || verdict=FAIL
 		[[ $verdict == FAIL || ! -e $WORK/skipped ]] || verdict=SKIP
 		count "$verdict"
-		echo "$verdict  ${0##*/}: $name ($((SECONDS - start)) s)"
-		[[ $verdict == PASS && -z ${VERBOSE-} ]] || sed 's/^/      /' "$WORK/case.log"
+		# It is printed in one piece, because other files may be running.
+		{
+			echo "$verdict  ${0##*/}: $name ($((SECONDS - start)) s)"
+			[[ $verdict == PASS && -z ${VERBOSE-} ]] || sed 's/^/      /' "$WORK/case.log"
+		} >"$WORK/report"
+		cat "$WORK/report"
 	done
 	finish
 }
