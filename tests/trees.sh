@@ -25,11 +25,12 @@ tree_state() {
 }
 
 # each_series FUNCTION [PATTERN]: calls it with a series and its base, if the
-# base matches.
+# base matches. Without DEEP, it leaves out those that need a further download.
 each_series() {
 	local series base
 
 	while read -r -u 3 series base _; do
+		[[ ${DEEP-} || $base != 6.* ]] || continue
 		# shellcheck disable=SC2053 # it is a pattern
 		[[ $base != ${2:-*} ]] || "$1" "$series" "$base"
 	done 3< <(table patches/series)
