@@ -6,7 +6,7 @@ DESTDIR ?=
 export PREFIX DESTDIR
 
 QUICK = prove selftests layers scenarios runner commands nics sources status \
-	apply submit install bench proofs series lint
+	apply compose export submit install bench proofs series lint
 SLOW = mutants kernels builds devices soak
 DIST = unstuck-$(shell cat VERSION)
 

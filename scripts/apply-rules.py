@@ -67,7 +67,7 @@ def read_text(path: str) -> str:
 
 def read_table(path: str) -> Iterator[Rule]:
     for number, row in enumerate(read_text(path).split("\n"), 1):
-        rule = Rule(*ROW.findall(row)[0])
+        rule = Rule(*map(str.strip, ROW.findall(row)[0]))
         if not rule.mark or rule.mark.startswith("#"):
             continue
         if not rule.subject or (rule.pattern and not rule.verdict):
