@@ -2,7 +2,9 @@
 /* usage: extract SOURCE ROOT... <TAGS
  *
  * The back end of extract-code. It prints, as C, the definitions in SOURCE that
- * the ROOTs lead to. SOURCE has no comments and no conditionals.
+ * the ROOTs lead to. SOURCE has no comments and no conditionals, and has the
+ * preprocessor's line markers. The body of a function that is given as "-NAME"
+ * is replaced by a call of unmodelled().
  *
  * TAGS is what ctags found: a line "NAME KIND FILE FIRST-LINE LAST-LINE" for
  * each definition. LAST-LINE is 0 if it is not known. A name that another file
@@ -15,22 +17,22 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define EXIT_USAGE	2
-#define WORD		"abcdefghijklmnopqrstuvwxyz" \
-			"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+#include "extract.h"
+
 #define BLANK		" \t\n"
 
 struct tag {
 	char *name, *kind;
-	bool foreign, wanted;
-	int first, last;
+	bool foreign, wanted, omitted;
+	int first, last, length;
 };
 
+static struct place *places;
 static struct tag *tags;
 static char **lines;
 static int tag_count, line_count;
 
-static void *grow(void *array, int count, size_t size)
+void *grow(void *array, int count, size_t size)
 {
 	array = reallocarray(array, count + 1, size);
 	if (!array)
@@ -40,15 +42,21 @@ static void *grow(void *array, int count, size_t size)
 
 static void read_source(const char *path)
 {
+	struct place place = { path, 1 };
 	FILE *from = fopen(path, "r");
-	char *line;
+	char *line, *file;
 	size_t size;
 
 	if (!from)
 		err(EXIT_USAGE, "%s", path);
 	for (line = NULL; getline(&line, &size, from) > 0; line = NULL) {
 		lines = grow(lines, line_count, sizeof(*lines));
+		places = grow(places, line_count, sizeof(*places));
+		places[line_count] = place;
 		lines[line_count++] = line;
+		place.line++;
+		if (sscanf(line, "# %d \"%m[^\"]", &place.line, &file) == 2)
+			place.file = file;
 	}
 	fclose(from);
 }
@@ -63,6 +71,8 @@ static int start_of_function(int line)
 {
 	while (line && !strpbrk(lines[line - 1], ";}#)"))
 		line--;
+	while (!lines[line][strspn(lines[line], BLANK)])
+		line++;
 	return line;
 }
 
@@ -74,6 +84,7 @@ static void read_tags(const char *source)
 	while (scanf("%ms %ms %ms %d %d", &t.name, &t.kind, &file, &t.first,
 		     &t.last) == 5) {
 		t.foreign = strcmp(file, source);
+		t.length = strlen(t.name);
 		t.first--;
 		t.last = t.last ? t.last - 1 : t.first;
 		if (!t.foreign && (t.first < 0 || t.last >= line_count))
@@ -90,7 +101,7 @@ static void read_tags(const char *source)
 
 static bool has_name(const struct tag *tag, const char *word, size_t length)
 {
-	return !strncmp(tag->name, word, length) && !tag->name[length];
+	return tag->length == (int)length && !memcmp(tag->name, word, length);
 }
 
 /* Is the word at @p a member's name, or a structure that is only pointed to? */
@@ -116,6 +127,8 @@ static void reach_from_line(const char *line)
 {
 	const char *p = line;
 
+	if (!strncmp(line, "# ", 2))
+		return;
 	while ((p = strpbrk(p, WORD))) {
 		if (!isdigit(*p) && !needs_no_definition(line, p))
 			reach(p, strspn(p, WORD));
@@ -134,8 +147,11 @@ static void want(struct tag *tag)
 	if (tag->wanted)
 		return;
 	tag->wanted = true;
-	for (line = tag->first; line <= tag->last; line++)
+	for (line = tag->first; line <= tag->last; line++) {
 		reach_from_line(lines[line]);
+		if (tag->omitted && strchr(lines[line], '{'))
+			break;
+	}
 }
 
 /* A structure and a function may share a name, so every match is taken. */
@@ -151,10 +167,34 @@ static void reach(const char *word, size_t length)
 			want(tag);
 }
 
+static void print_head(const struct tag *tag)
+{
+	int line = tag->first;
+
+	while (line < tag->last && !strchr(lines[line], '{'))
+		fputs(lines[line++], stdout);
+	printf("%.*s", (int)strcspn(lines[line], "{"), lines[line]);
+}
+
+static void print_place(const struct tag *tag)
+{
+	printf("#line %d \"%s\"\n", places[tag->first].line,
+	       places[tag->first].file);
+}
+
 static void print_definition(const struct tag *tag)
 {
 	int line;
 
+	if (is(tag, "function") || is(tag, "macro"))
+		print_options(tag->name, places[tag->first], places[tag->last]);
+	print_place(tag);
+	if (tag->omitted) {
+		print_head(tag);
+		printf("{ unmodelled(\"%s(), which does not compile\"); }\n",
+		       tag->name);
+		return;
+	}
 	for (line = tag->first; line <= tag->last; line++)
 		fputs(lines[line], stdout);
 }
@@ -162,21 +202,54 @@ static void print_definition(const struct tag *tag)
 /* What the kernel calls from another file must not be inlined here either. */
 static void print_prototype(const struct tag *tag)
 {
-	int line = tag->first;
-
-	if (strncmp(lines[line], "static", strlen("static")))
+	print_place(tag);
+	if (strncmp(lines[tag->first], "static", strlen("static")))
 		fputs("noinline ", stdout);
-	while (line < tag->last && !strchr(lines[line], '{'))
-		fputs(lines[line++], stdout);
-	printf("%.*s;\n", (int)strcspn(lines[line], "{"), lines[line]);
+	print_head(tag);
+	puts(";");
 }
 
-static void print_wanted(bool functions, void (*print)(const struct tag *tag))
+/* A variable may point to one that is defined after it. */
+static void print_declaration(const struct tag *tag)
+{
+	const char *line = lines[tag->first];
+
+	if (is(tag, "variable") && strchr(line, '=') && !strchr(line, '['))
+		printf("%.*s;\n", (int)strcspn(line, "="), line);
+}
+
+static void omit(const char *name)
+{
+	struct tag *tag;
+
+	for (tag = tags; tag < tags + tag_count; tag++)
+		if (is(tag, "function") && !strcmp(tag->name, name))
+			tag->omitted = true;
+}
+
+static void announce(const char *name)
 {
 	const struct tag *tag;
 
 	for (tag = tags; tag < tags + tag_count; tag++)
-		if (tag->wanted && is(tag, "function") == functions)
+		if (!tag->foreign && !strcmp(tag->name, name))
+			printf("#define DEFINES_%s\n", name);
+}
+
+enum part { TYPES, VARIABLES, FUNCTIONS };
+
+static enum part part_of(const struct tag *tag)
+{
+	return is(tag, "function") ? FUNCTIONS :
+	       is(tag, "variable") ? VARIABLES : TYPES;
+}
+
+static void print_wanted(enum part part, void (*print)(const struct tag *tag))
+{
+	const struct tag *tag;
+
+	for (tag = tags; tag < tags + tag_count; tag++)
+		if (tag->wanted && part_of(tag) == part)
 			print(tag);
 }
 
@@ -189,10 +262,17 @@ int main(int argc, char **argv)
 	read_source(argv[1]);
 	read_tags(argv[1]);
 	for (i = 2; i < argc; i++)
+		if (argv[i][0] == '-')
+			omit(argv[i] + 1);
+	for (i = 2; i < argc; i++) {
 		reach(argv[i], strlen(argv[i]));
-	print_wanted(false, print_definition);
-	print_wanted(true, print_prototype);
-	print_wanted(true, print_definition);
+		announce(argv[i]);
+	}
+	print_wanted(TYPES, print_definition);
+	print_wanted(FUNCTIONS, print_prototype);
+	print_wanted(VARIABLES, print_declaration);
+	print_wanted(VARIABLES, print_definition);
+	print_wanted(FUNCTIONS, print_definition);
 	if (ferror(stdout) || fclose(stdout))
 		err(EXIT_USAGE, "cannot write the code");
 	return EXIT_SUCCESS;

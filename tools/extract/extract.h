@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef EXTRACT_H
+#define EXTRACT_H
+
+#include <stddef.h>
+
+#define EXIT_USAGE	2
+#define WORD		"abcdefghijklmnopqrstuvwxyz" \
+			"ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+struct place {
+	const char *file;
+	int line;
+};
+
+void *grow(void *array, int count, size_t size);
+void print_options(const char *name, struct place first, struct place last);
+
+#endif

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Read a scenario's settings, and bring the device up with the tree's code. */
+
+static const struct {
+	const char *name;
+	void (*step)(int number);
+} steps[] = {
+	{ "send", send }, { "wake", wake }, { "down", down }, { "up", up },
+	{ "replace", replace }, { "shorten", shorten }, { "fewer", fewer },
+	{ "stats", stats },
+};
+
+static const struct {
+	const char *name;
+	void *value;
+} settings[] = {
+	{ "ring", &scenario.ring }, { "quota", &scenario.quota },
+	{ "backlog", &scenario.backlog }, { "stopped", &scenario.stopped },
+	{ "queues", &scenario.queues }, { "children", &scenario.children },
+	{ "stops", &driver.stops }, { "refusals", &driver.refusals },
+	{ "bulk", &bulk_bytes },
+};
+
+int atoi(const char *text);
+int strcmp(const char *a, const char *b);
+char *strsep(char **text, const char *separators);
+
+static void read_steps(int cpu, char *text)
+{
+	unsigned int i, step;
+	const char *word;
+
+	for (step = 0; (word = strsep(&text, ",")); step++) {
+		for (i = 0; strcmp(word, steps[i].name); )
+			if (++i == ARRAY_SIZE(steps))
+				unmodelled("a step that has no such name");
+		if (cpu == CPUS || step == STEPS)
+			unmodelled("so many steps");
+		scenario.steps[cpu][step] = steps[i].step;
+		/* A reset at deactivation does not count what it drops. */
+		if (steps[i].step == down || steps[i].step == replace ||
+		    steps[i].step == shorten)
+			scenario.counts_drops = false;
+	}
+}
+
+static void read_settings(char **arguments)
+{
+	unsigned int i, cpu = 0;
+	char *name, *value;
+
+	scenario.counts_drops = true;
+	while ((value = *arguments++)) {
+		name = strsep(&value, "=");
+		if (!value) {
+			read_steps(cpu++, name);
+			continue;
+		}
+		for (i = 0; strcmp(name, settings[i].name); )
+			if (++i == ARRAY_SIZE(settings))
+				unmodelled("a setting that has no such name");
+		*(int *)settings[i].value = atoi(value);
+	}
+	scenario.counts_drops &= !scenario.children;
+	driver.keeps_order = !scenario.children;
+	driver.live_queues = scenario.queues;
+	dev_tx_weight = scenario.quota;
+	net_hotdata.dev_tx_weight = scenario.quota;
+	bulk_bytes *= PACKET_LEN;
+}
+
+static struct Qdisc *new_qdisc(struct netdev_queue *txq, const char *name)
+{
+	struct Qdisc *q = qdisc_create_dflt(txq, &pfifo_fast_ops, TC_H_ROOT, NULL);
+
+	if (!q)
+		unmodelled("a pfifo_fast that cannot be created");
+	if (scenario.queues == 1 || scenario.children)
+		q->flags |= TCQ_F_ONETXQUEUE;
+	name_pointer(q, name);
+	name_bit(&q->state, __QDISC_STATE_SCHED, "SCHED");
+	name_bit(&q->state, __QDISC_STATE_DEACTIVATED, "DEACTIVATED");
+#ifdef DEFINES___QDISC_STATE_MISSED
+	name_bit(&q->state, __QDISC_STATE_MISSED, "MISSED");
+#endif
+#ifdef DEFINES___QDISC_STATE_DRAINING
+	name_bit(&q->state, __QDISC_STATE_DRAINING, "DRAINING");
+#endif
+#ifdef HAS_SEQLOCK
+	name_place(&q->seqlock, sizeof(q->seqlock), "seqlock");
+#endif
+#ifdef OLD_REALTIME
+	name_place(&q->running.lock, sizeof(q->running.lock), "running.lock");
+#endif
+	name_place(&q->gso_skb.next, sizeof(q->gso_skb.next), "gso_skb");
+	name_pointer(&q->gso_skb, "empty");
+	name_place(q->cpu_qstats, CPUS * PER_CPU_SIZE, "a counter");
+	return q;
+}
+
+static void set_up_device(void)
+{
+	struct netdev_queue *txq;
+	int i;
+
+	device._tx = queues;
+	device.num_tx_queues = scenario.queues;
+	device.real_num_tx_queues = scenario.queues;
+	device.tx_queue_len = scenario.ring;
+	device.reg_state = NETREG_REGISTERED;
+	device.flags = IFF_UP;
+	for (i = 0; i < scenario.queues; i++) {
+		txq = &queues[i];
+		txq->dev = &device;
+		scenario.qdiscs[i] = i && !scenario.children ? scenario.qdiscs[0] :
+				     new_qdisc(txq, "the qdisc");
+		txq->qdisc = scenario.qdiscs[i];
+		txq->qdisc_sleeping = scenario.qdiscs[i];
+		name_place(&txq->qdisc, sizeof(txq->qdisc), "txq->qdisc");
+		name_bit(&txq->state, __QUEUE_STATE_DRV_XOFF, "XOFF");
+		name_bit(&txq->state, __QUEUE_STATE_FROZEN, "FROZEN");
+	}
+	/* Nothing that is searched looks into an mq, so any qdisc will do. */
+	scenario.spare = new_qdisc(queues, "the new qdisc");
+	device.qdisc = scenario.children ? scenario.spare : scenario.qdiscs[0];
+	name_pointer(&noop_qdisc, "noop_qdisc");
+	name_place(chunks[FIRST_ARRAY], FIRST_ARRAY * CHUNK_SIZE, "ring");
+	name_place(freed_chunks, sizeof(freed_chunks), "freed");
+}
+
+/* Packet 12 is the second one of CPU 1, and 91 the first one of the backlog. */
+static void set_up_packets(void)
+{
+	static char names[CPUS + 1][PACKETS][sizeof("packet 00")];
+	struct sk_buff *skb;
+	int sender, i;
+
+	for (sender = 0; sender <= CPUS; sender++) {
+		for (i = 0; i < PACKETS; i++) {
+			skb = &packets[sender][i];
+			skb->dev = &device;
+			skb->len = PACKET_LEN;
+			skb->sender = sender;
+			skb->number = (sender < CPUS ? sender : 9) * 10 + i + 1;
+			skb->wanted_queue = (scenario.queues - 1 + i) % scenario.queues;
+			skb->queue_mapping = skb->wanted_queue;
+			__builtin_sprintf(names[sender][i], "packet %d", skb->number);
+			name_pointer(skb, names[sender][i]);
+		}
+	}
+}
+
+void scenario_set_up(char **arguments)
+{
+	int i;
+
+	read_settings(arguments);
+	set_up_device();
+	set_up_packets();
+	this_softnet->output_queue_tailp = &this_softnet->output_queue;
+	if (scenario.stopped)
+		stop_queue(&queues[scenario.queues - 1]);
+	for (i = 0; i < scenario.backlog; i++)
+		send_packet(&packets[CPUS][i]);
+	run_softirqs();
+}

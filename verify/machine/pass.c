@@ -1,0 +1,219 @@
+// SPDX-License-Identifier: GPL-2.0
+/* One search of all interleavings, by spin. It is repeated, each time in a new
+ * process, until it has found out nothing new about which accesses race. Random
+ * walks find out most of that beforehand, and decide nothing.
+ */
+#include <err.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+
+#include "spin.h"
+#include "state.h"
+
+#define WALKS		400
+#define FINDINGS	32
+#define MIN_STATES_A_SECOND	20000
+
+/* Spin exits by itself if it is interrupted, and must not seem to be done. */
+#define EXIT_DONE	64
+#define EXIT_AGAIN	65
+
+struct finding {
+	enum symptom symptom;
+	int blamed, cost, length;
+	struct move path[DEPTH];
+};
+
+unsigned long spin_hash;
+struct position spin_at;
+
+static struct move moves[DEPTH][MOVES], path[DEPTH];
+static struct finding findings[FINDINGS];
+static struct state states[DEPTH];
+static int finding_count, first_moves;
+static double state_limit, patience;
+static struct pass *pass;
+static FILE *results;
+
+static uint64_t hash_state(const struct state *s)
+{
+	uint64_t hash = hash_words(0, s->values, known->word_count + 1);
+	const struct cpu *c;
+
+	hash = hash_words(hash, &s->awaited, 8);
+	for (c = s->cpus; c < s->cpus + CPUS; c++)
+		hash = hash_words(hash, c, offsetof(struct cpu, buffer[c->length]));
+	return hash;
+}
+
+/* Keep the simplest path for each symptom and reordered word. */
+static void keep_finding(int blamed, int length)
+{
+	struct finding *f = findings;
+	int i, cost = length;
+
+	for (i = 1; i < length; i++)
+		cost += path[i].cpu != path[i - 1].cpu;
+	while (f < findings + finding_count &&
+	       (f->symptom != failure.symptom || f->blamed != blamed))
+		f++;
+	if (f == findings + FINDINGS || (f->symptom && f->cost <= cost))
+		return;
+	finding_count += !f->symptom;
+	f->symptom = failure.symptom;
+	f->blamed = blamed;
+	f->cost = cost;
+	f->length = length;
+	memcpy(f->path, path, length * sizeof(*path));
+}
+
+static _Noreturn void finish(double count)
+{
+	const struct finding *f;
+
+	if (known->grew)
+		_exit(EXIT_AGAIN);
+	pass->states = count;
+	for (f = findings; f < findings + finding_count; f++) {
+		pass->found |= 1 << f->symptom;
+		if (pass->explain & 1 << f->symptom)
+			print_counterexample(results, f->path, f->length);
+	}
+	_exit(fclose(results) ? EXIT_USAGE : EXIT_DONE);
+}
+
+void spin_finish(double count)
+{
+	if (first_moves)
+		give_up("spin has not tried every move");
+	finish(count);
+}
+
+void spin_move(int number)
+{
+	int depth = spin_at.depth++;
+	struct state *s = &states[depth + 1];
+
+	if (depth + 2 == DEPTH)
+		give_up("an interleaving has more than %d moves", DEPTH);
+	if (nstates > state_limit && !known->grew)
+		give_up("the search was cut short after %.0f states", state_limit);
+	/* A pass that has to be repeated goes on a while, to find out more. */
+	if (!known->grew)
+		patience = nstates * 1.5 + 20000;
+	else if (nstates > patience)
+		_exit(EXIT_AGAIN);
+	first_moves -= !depth;
+	path[depth] = moves[depth][number];
+	*s = states[depth];
+	spin_hash = 0;
+	spin_at.moves = 0;
+	if (make_move(s, path[depth])) {
+		spin_hash = hash_state(s);
+		spin_at.moves = list_moves(s, path[depth].cpu, moves[depth + 1]);
+	} else if (failure.symptom) {
+		keep_finding(s->blamed, depth + 1);
+		if (!pass->exhaustive)
+			finish(nstates);
+	}
+}
+
+static _Noreturn void search(void)
+{
+	char *arguments[] = { "pan", "-w20", "-m10000", NULL };
+
+	results = fdopen(dup(STDOUT_FILENO), "w");
+	if (!results || !freopen("/dev/null", "w", stdout))
+		err(EXIT_USAGE, "cannot silence spin");
+	if (failure.symptom) {
+		keep_finding(0, 0);
+		finish(1);
+	}
+	spin_hash = hash_state(states);
+	spin_at.moves = list_moves(states, 0, moves[0]);
+	first_moves = spin_at.moves;
+	spin_main(3, arguments);
+	_exit(EXIT_SUCCESS);
+}
+
+static _Noreturn void walk(void)
+{
+	int i, step, count, last = 0;
+	struct state s;
+	struct move m;
+
+	srand(known->access_count);
+	for (i = 0; i < WALKS && (i || !failure.symptom); i++) {
+		s = states[0];
+		for (step = 0; step < DEPTH; step++) {
+			count = list_moves(&s, last, moves[0]);
+			m = moves[0][rand() % 4 < i % 4 ? 0 : rand() % count];
+			last = m.cpu;
+			if (!make_move(&s, m))
+				break;
+		}
+	}
+	_exit(known->grew ? EXIT_AGAIN : EXIT_DONE);
+}
+
+static int run_in_child(void (*function)(void))
+{
+	int status;
+	pid_t pid;
+
+	known->grew = false;
+	fflush(stdout);
+	pid = fork();
+	if (!pid) {
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		/* Code that loops without touching memory never comes back. */
+		alarm(60 + state_limit / MIN_STATES_A_SECOND);
+		threads_init();
+		words_init();
+		first_state(states);
+		function();
+	}
+	if (pid < 0 || waitpid(pid, &status, 0) < 0)
+		err(EXIT_USAGE, "cannot start the search");
+	if (WIFSIGNALED(status))
+		give_up("the search ended with: %s", strsignal(WTERMSIG(status)));
+	status = WEXITSTATUS(status);
+	if (status == EXIT_UNKNOWN)
+		exit(status);
+	if (status != EXIT_DONE && status != EXIT_AGAIN)
+		give_up("spin did not finish the search");
+	return status;
+}
+
+static void *shared(size_t size)
+{
+	void *p = mmap(NULL, size, PROT_READ | PROT_WRITE,
+		       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+	if (p == MAP_FAILED)
+		give_up("the search ran out of memory");
+	return p;
+}
+
+void run_pass(struct pass *wanted, double max_states)
+{
+	if (!known) {
+		prctl(PR_SET_PDEATHSIG, SIGKILL);
+		known = shared(sizeof(*known));
+		pass = shared(sizeof(*pass));
+	}
+	*pass = *wanted;
+	model = pass->model;
+	state_limit = max_states;
+	do {
+		while (run_in_child(walk) == EXIT_AGAIN)
+			;
+	} while (run_in_child(search) == EXIT_AGAIN);
+	*wanted = *pass;
+}

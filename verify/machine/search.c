@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0
+/* usage: search first|all merged|separate MAX-STATES SETTING...
+ *
+ * Search the scenario that the SETTINGs describe, up to its first failure or for
+ * all kinds of failure. The second argument says whether a section with BHs
+ * disabled is an RCU reader. It prints "states NUMBER", and the counterexamples
+ * as trace.c describes.
+ */
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "state.h"
+
+static char **settings;
+
+static void set_up(void)
+{
+	scenario_set_up(settings);
+}
+
+/* Show each symptom on the strongest machine that has it. */
+static void explain(struct pass whole, double max_states)
+{
+	static const struct model models[] = {
+		{ 0, false }, { 1, false }, { 0, true }, { 1, true },
+	};
+	unsigned int i, left = whole.found;
+	struct pass pass;
+
+	for (i = 0; left && i < (whole.model.separate_flavours ? 4 : 2); i++) {
+		pass = (struct pass){ models[i], true, left, 0, 0 };
+		run_pass(&pass, max_states);
+		left &= ~pass.found;
+	}
+	whole.explain = left;
+	if (left)
+		run_pass(&whole, max_states);
+}
+
+int main(int argc, char **argv)
+{
+	struct pass whole = { .model.reorderings = ANY_NUMBER };
+
+	if (argc < 5)
+		errx(EXIT_USAGE, "this is the back end of search-tree");
+	whole.exhaustive = !strcmp(argv[1], "all");
+	whole.model.separate_flavours = !strcmp(argv[2], "separate");
+	settings = argv + 4;
+	if (!run_alone(set_up)) {
+		fputs("while setting up: ", stderr);
+		give_up(failure.format, failure.argument);
+	}
+	run_pass(&whole, atof(argv[3]));
+	printf("states\t%.0f\n", whole.states);
+	explain(whole, atof(argv[3]));
+	if (fclose(stdout))
+		err(EXIT_USAGE, "cannot write the result");
+	return whole.found ? EXIT_FAULT : EXIT_SUCCESS;
+}
