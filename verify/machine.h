@@ -57,6 +57,7 @@ enum symptom {
 	REORDERED,
 	MISCOUNTED,
 	UNMODELLED,
+	INAPPLICABLE,	/* only while setting up */
 	SYMPTOMS
 };
 

@@ -136,6 +136,16 @@ static void reach_from_line(const char *line)
 	}
 }
 
+static bool is_foreign(const char *word, size_t length)
+{
+	const struct tag *tag;
+
+	for (tag = tags; tag < tags + tag_count; tag++)
+		if (tag->foreign && has_name(tag, word, length))
+			return true;
+	return false;
+}
+
 static void want(struct tag *tag)
 {
 	int line;
@@ -144,7 +154,7 @@ static void want(struct tag *tag)
 	if (is(tag, "enumerator"))
 		while (tag > tags && !is(tag, "enum"))
 			tag--;
-	if (tag->wanted)
+	if (tag->wanted || is_foreign(tag->name, tag->length))
 		return;
 	tag->wanted = true;
 	for (line = tag->first; line <= tag->last; line++) {
@@ -159,9 +169,8 @@ static void reach(const char *word, size_t length)
 {
 	struct tag *tag;
 
-	for (tag = tags; tag < tags + tag_count; tag++)
-		if (tag->foreign && has_name(tag, word, length))
-			return;
+	if (is_foreign(word, length))
+		return;
 	for (tag = tags; tag < tags + tag_count; tag++)
 		if (has_name(tag, word, length))
 			want(tag);
@@ -186,7 +195,7 @@ static void print_definition(const struct tag *tag)
 {
 	int line;
 
-	if (is(tag, "function") || is(tag, "macro"))
+	if (is(tag, "function") || is(tag, "macro") || is(tag, "variable"))
 		print_options(tag->name, places[tag->first], places[tag->last]);
 	print_place(tag);
 	if (tag->omitted) {

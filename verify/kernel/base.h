@@ -84,14 +84,14 @@
 #define note(format, n)		machine(OP_NOTE, format, 0, n, 0)
 #define progress()		machine(OP_PROGRESS, NULL, 0, 0, 0)
 #define choose()		machine(OP_CHOOSE, NULL, 0, 0, 0)
-#define unmodelled(what)	fail(UNMODELLED, what, 0)
+#define unmodelled(what)	fail(UNMODELLED, "the search has no model of " what, 0)
 #define BUG()			fail(CRASHED, "a BUG() is hit", 0)
 #define BUG_ON(x)		((x) ? BUG() : 0)
 #define WARN_ON(x)		((x) ? fail(CRASHED, "a WARN_ON() fires", 0) : 0)
 #define WARN_ON_ONCE(x)		WARN_ON(x)
 
 /* These have no effect on the send path. */
-#define nothing(...)			((void)0)
+#define nothing(...)			0
 #define BUILD_BUG_ON			nothing
 #define DEBUG_NET_WARN_ON_ONCE		nothing
 #define NL_SET_ERR_MSG			nothing
@@ -180,6 +180,7 @@ static inline void kfree(const void *p)
 		return;
 	if (chunk >= CHUNKS || freed_chunks[chunk])
 		fail(FREED, "memory is freed twice", 0);
+	note("memory is freed", 0);
 	freed_chunks[chunk] = 1;
 }
 

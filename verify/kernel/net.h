@@ -109,12 +109,9 @@ static inline void rtnl_kfree_skbs(struct sk_buff *skb, struct sk_buff *last)
 #define validate_xmit_skb_list(skb, ...)	(skb)
 #define skb_shinfo(skb)				(&plain_packet)
 #define xfrm_offload(skb)			false
-#define qdisc_pkt_len_segs_init(skb)		0
 #define qdisc_pkt_len(skb)			((skb)->len)
 #define dev_ingress_queue(dev)			NULL
 #define netdev_alloc_pcpu_stats(type)		alloc_percpu(type)
-#define netdev_queue_update_kobjects(...)	0
-#define netdev_queue_numa_node_read(txq)	0
 #define rtnl_is_locked()			true
 #define from_cleanup_net()			false
 #define del_timer(timer)			false
@@ -152,6 +149,8 @@ static inline void rtnl_kfree_skbs(struct sk_buff *skb, struct sk_buff *last)
 #define netdev_hold				nothing
 #define netdev_ops_assert_locked		nothing
 #define netdev_put				nothing
+#define netdev_queue_numa_node_read		nothing
+#define netdev_queue_update_kobjects		nothing
 #define netdev_watchdog_up			nothing
 #define netif_reset_xps_queues_gt		nothing
 #define qdisc_bstats_cpu_update			nothing
@@ -159,6 +158,7 @@ static inline void rtnl_kfree_skbs(struct sk_buff *skb, struct sk_buff *last)
 #define qdisc_calculate_pkt_len			nothing
 #define qdisc_hash_del				nothing
 #define qdisc_pkt_len_init			nothing
+#define qdisc_pkt_len_segs_init			nothing
 #define qdisc_put_stab				nothing
 #define qdisc_qstats_cpu_requeues_inc		nothing
 #define skb_assert_len				nothing

@@ -25,7 +25,8 @@
 struct {
 	void (*steps[CPUS][STEPS + 1])(int number);
 	struct Qdisc *qdiscs[QUEUES], *spare;
-	int ring, quota, backlog, stopped, queues, children, counts_drops;
+	int ring, quota, backlog, stopped, queues, children;
+	int only_backlog, counts_drops;
 } scenario = { .ring = 32, .quota = 64, .queues = 1 };
 
 /* These have gained and lost a last argument over the years. */
@@ -179,6 +180,8 @@ void scenario_check_rest(void)
 	struct sk_buff *skb;
 	int i;
 
+	if (scenario.only_backlog && packets[CPUS][0].fate != QUEUED)
+		return;
 	if (count_packets(QUEUED, &skb))
 		fail(STRANDED, "all CPUs are idle, and packet %ld is still queued",
 		     skb->number);

@@ -18,7 +18,7 @@ static const struct {
 	{ "backlog", &scenario.backlog }, { "stopped", &scenario.stopped },
 	{ "queues", &scenario.queues }, { "children", &scenario.children },
 	{ "stops", &driver.stops }, { "refusals", &driver.refusals },
-	{ "bulk", &bulk_bytes },
+	{ "bulk", &bulk_bytes }, { "only-backlog", &scenario.only_backlog },
 };
 
 int atoi(const char *text);
@@ -75,6 +75,8 @@ static struct Qdisc *new_qdisc(struct netdev_queue *txq, const char *name)
 
 	if (!q)
 		unmodelled("a pfifo_fast that cannot be created");
+	if (!(q->flags & TCQ_F_NOLOCK))
+		fail(INAPPLICABLE, "pfifo_fast is not lockless", 0);
 	if (scenario.queues == 1 || scenario.children)
 		q->flags |= TCQ_F_ONETXQUEUE;
 	name_pointer(q, name);
@@ -125,7 +127,6 @@ static void set_up_device(void)
 	device.qdisc = scenario.children ? scenario.spare : scenario.qdiscs[0];
 	name_pointer(&noop_qdisc, "noop_qdisc");
 	name_place(chunks[FIRST_ARRAY], FIRST_ARRAY * CHUNK_SIZE, "ring");
-	name_place(freed_chunks, sizeof(freed_chunks), "freed");
 }
 
 /* Packet 12 is the second one of CPU 1, and 91 the first one of the backlog. */

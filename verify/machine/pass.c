@@ -19,10 +19,10 @@
 #define WALKS		400
 #define FINDINGS	32
 #define MIN_STATES_A_SECOND	20000
-
-/* Spin exits by itself if it is interrupted, and must not seem to be done. */
-#define EXIT_DONE	64
-#define EXIT_AGAIN	65
+/* Once it has a counterexample, a pass looks this far for other or simpler ones. */
+#define STATES_TO_COMPARE	30000
+/* A stronger machine that has shown nothing by then is passed over. */
+#define STATES_TO_EXPLAIN	500000
 
 struct finding {
 	enum symptom symptom;
@@ -66,6 +66,7 @@ static void keep_finding(int blamed, int length)
 	if (f == findings + FINDINGS || (f->symptom && f->cost <= cost))
 		return;
 	finding_count += !f->symptom;
+	pass->found |= 1 << failure.symptom;
 	f->symptom = failure.symptom;
 	f->blamed = blamed;
 	f->cost = cost;
@@ -80,11 +81,9 @@ static _Noreturn void finish(double count)
 	if (known->grew)
 		_exit(EXIT_AGAIN);
 	pass->states = count;
-	for (f = findings; f < findings + finding_count; f++) {
-		pass->found |= 1 << f->symptom;
+	for (f = findings; f < findings + finding_count; f++)
 		if (pass->explain & 1 << f->symptom)
 			print_counterexample(results, f->path, f->length);
-	}
 	_exit(fclose(results) ? EXIT_USAGE : EXIT_DONE);
 }
 
@@ -109,6 +108,11 @@ void spin_move(int number)
 		patience = nstates * 1.5 + 20000;
 	else if (nstates > patience)
 		_exit(EXIT_AGAIN);
+	if (pass->found && !(pass->explain & ~pass->found) &&
+	    nstates > STATES_TO_COMPARE)
+		finish(nstates);
+	if (model.reorderings != ANY_NUMBER && nstates > STATES_TO_EXPLAIN)
+		finish(nstates);
 	first_moves -= !depth;
 	path[depth] = moves[depth][number];
 	*s = states[depth];
@@ -119,8 +123,6 @@ void spin_move(int number)
 		spin_at.moves = list_moves(s, path[depth].cpu, moves[depth + 1]);
 	} else if (failure.symptom) {
 		keep_finding(s->blamed, depth + 1);
-		if (!pass->exhaustive)
-			finish(nstates);
 	}
 }
 
@@ -128,6 +130,7 @@ static _Noreturn void search(void)
 {
 	char *arguments[] = { "pan", "-w20", "-m10000", NULL };
 
+	pass->found = 0;
 	results = fdopen(dup(STDOUT_FILENO), "w");
 	if (!results || !freopen("/dev/null", "w", stdout))
 		err(EXIT_USAGE, "cannot silence spin");

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0
-/* usage: search first|all merged|separate MAX-STATES SETTING...
+/* usage: search merged|separate MAX-STATES SETTING...
  *
- * Search the scenario that the SETTINGs describe, up to its first failure or for
- * all kinds of failure. The second argument says whether a section with BHs
- * disabled is an RCU reader. It prints "states NUMBER", and the counterexamples
- * as trace.c describes.
+ * Search the scenario that the SETTINGs describe. The first argument says whether
+ * a section with BHs disabled is an RCU reader. It prints "states NUMBER" and the
+ * counterexamples, as trace.c describes, or "inapplicable".
  */
 #include <err.h>
 #include <stdlib.h>
@@ -29,7 +28,7 @@ static void explain(struct pass whole, double max_states)
 	struct pass pass;
 
 	for (i = 0; left && i < (whole.model.separate_flavours ? 4 : 2); i++) {
-		pass = (struct pass){ models[i], true, left, 0, 0 };
+		pass = (struct pass){ .model = models[i], .explain = left };
 		run_pass(&pass, max_states);
 		left &= ~pass.found;
 	}
@@ -42,18 +41,19 @@ int main(int argc, char **argv)
 {
 	struct pass whole = { .model.reorderings = ANY_NUMBER };
 
-	if (argc < 5)
+	if (argc < 4)
 		errx(EXIT_USAGE, "this is the back end of search-tree");
-	whole.exhaustive = !strcmp(argv[1], "all");
-	whole.model.separate_flavours = !strcmp(argv[2], "separate");
-	settings = argv + 4;
+	whole.model.separate_flavours = !strcmp(argv[1], "separate");
+	settings = argv + 3;
 	if (!run_alone(set_up)) {
-		fputs("while setting up: ", stderr);
+		if (failure.symptom == INAPPLICABLE)
+			return puts("inapplicable") < 0 ? EXIT_USAGE : EXIT_SUCCESS;
+		fputs("the set-up fails: ", stderr);
 		give_up(failure.format, failure.argument);
 	}
-	run_pass(&whole, atof(argv[3]));
+	run_pass(&whole, atof(argv[2]));
 	printf("states\t%.0f\n", whole.states);
-	explain(whole, atof(argv[3]));
+	explain(whole, atof(argv[2]));
 	if (fclose(stdout))
 		err(EXIT_USAGE, "cannot write the result");
 	return whole.found ? EXIT_FAULT : EXIT_SUCCESS;

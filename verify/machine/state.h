@@ -15,6 +15,9 @@
 #define EXIT_FAULT	1
 #define EXIT_USAGE	2
 #define EXIT_UNKNOWN	4
+/* How a pass ends. Spin exits with 0 by itself if it is interrupted. */
+#define EXIT_DONE	64
+#define EXIT_AGAIN	65
 
 #define WORDS		208
 #define VALUES		256
@@ -154,7 +157,6 @@ bool make_move(struct state *s, struct move move);
 /* pass.c */
 struct pass {
 	struct model model;
-	bool exhaustive;	/* go on after a failure */
 	unsigned int explain;	/* print counterexamples for these symptoms */
 	unsigned int found;
 	double states;

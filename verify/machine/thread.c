@@ -159,8 +159,8 @@ static void check_address(const void *site, const volatile void *p, int size)
 		    (uintptr_t)p, CRASHED);
 	if (size > 8 || (uintptr_t)p % 8 + size > 8 ||
 	    (uintptr_t)p - (uintptr_t)stacks < sizeof(stacks))
-		ask(site, OP_FAIL, "an access of %lu bytes", 0, size,
-		    UNMODELLED);
+		ask(site, OP_FAIL, "the search has no model of this access", 0,
+		    0, UNMODELLED);
 	if (chunk < CHUNKS && find_word(&freed_chunks[chunk]) &&
 	    ask(site, OP_LOAD, &freed_chunks[chunk], 8, 1, 0))
 		ask(site, OP_FAIL, "a CPU uses memory that has been freed", 0,

@@ -221,7 +221,8 @@ static void print_step(FILE *to, const struct event *e, const char *text)
 	char line[TEXT + 8];
 
 	snprintf(line, sizeof(line), "%d %s", e->cpu, text);
-	if (strcmp(line, last) || e->request.op != OP_LOAD)
+	if (strcmp(line, last) ||
+	    (e->request.op != OP_LOAD && e->request.op != OP_NOTE))
 		fprintf(to, "step\t%d\t%p\t%s\n", e->cpu,
 			e->is_commit || e->request.op == OP_NOTE ? NULL :
 			e->request.site - 1, text);

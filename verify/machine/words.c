@@ -4,6 +4,7 @@
  */
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "state.h"
 
@@ -41,8 +42,10 @@ void words_init(void)
 	word_at = calloc(offset(_end) + 1, 1);
 	if (!word_at)
 		give_up("the search ran out of memory");
-	for (i = 1; i <= known->word_count; i++)
+	for (i = 1; i <= known->word_count; i++) {
 		word_at[offset(known->words[i].address)] = i;
+		known->words[i].value_count = 1;
+	}
 	for (i = 1; i <= known->access_count; i++)
 		*access_slot(&known->accesses[i]) = i;
 }
@@ -80,6 +83,9 @@ void write_word(struct state *s, int word, uint64_t value)
 
 	while (i < w->value_count && w->values[i] != value)
 		i++;
+	/* On wrong assumptions, correct code can run wild too. */
+	if (i == VALUES && known->grew)
+		_exit(EXIT_AGAIN);
 	if (i == VALUES)
 		give_up("a variable takes more than %d values", VALUES);
 	if (i == w->value_count)
