@@ -124,7 +124,15 @@ struct spinlock { int held; };
 
 /* A count that only grew would make every state new, so it keeps one bit. */
 struct seqcount { unsigned int sequence; };
-struct seqlock { struct seqcount seqcount; spinlock_t lock; };
+
+/* Trees reach the count in a seqlock_t by three different paths. */
+struct seqlock {
+	union {
+		unsigned int sequence;
+		union { unsigned int sequence; struct seqcount seqcount; } seqcount;
+	};
+	spinlock_t lock;
+};
 
 #define seqcount_t		struct seqcount
 #define SEQCNT_ZERO(name)	{}
@@ -134,6 +142,8 @@ struct seqlock { struct seqcount seqcount; spinlock_t lock; };
 #define raw_read_seqcount(s)	READ_ONCE((s)->sequence)
 #define raw_write_seqcount_begin(s) ((s)->sequence ^= 1, plain(OP_WMB))
 #define raw_write_seqcount_end(s) (plain(OP_WMB), (s)->sequence ^= 1)
+#define raw_write_seqcount_t_begin raw_write_seqcount_begin
+#define do_raw_write_seqcount_begin raw_write_seqcount_begin
 #define write_seqcount_begin	raw_write_seqcount_begin
 #define write_seqcount_end	raw_write_seqcount_end
 #define seqlock_t		struct seqlock
