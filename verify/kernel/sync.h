@@ -191,5 +191,5 @@ extern struct softnet_data softnet_data;
 #define __this_cpu_read(x)	(*this_cpu_ptr(&(x)))
 #define __this_cpu_write(x, n)	(*this_cpu_ptr(&(x)) = (n))
 #define DEFINE_PER_CPU(type, name) \
-	type name##_of[CPUS][PER_CPU_SIZE / sizeof(type)]; \
+	type name##_of[CPUS][PER_CPU_SIZE / sizeof(type)] __attribute((used)); \
 	extern type name __asm(#name "_of")

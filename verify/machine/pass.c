@@ -17,6 +17,7 @@
 #include "state.h"
 
 #define WALKS		400
+#define WALK_LENGTH	2000
 #define FINDINGS	32
 #define MIN_STATES_A_SECOND	20000
 /* Once it has a counterexample, a pass looks this far for other or simpler ones. */
@@ -128,7 +129,7 @@ void spin_move(int number)
 
 static _Noreturn void search(void)
 {
-	char *arguments[] = { "pan", "-w20", "-m10000", NULL };
+	char *arguments[] = { "pan", "-w20", "-m100000", NULL };
 
 	pass->found = 0;
 	results = fdopen(dup(STDOUT_FILENO), "w");
@@ -154,7 +155,7 @@ static _Noreturn void walk(void)
 	srand(known->access_count);
 	for (i = 0; i < WALKS && (i || !failure.symptom); i++) {
 		s = states[0];
-		for (step = 0; step < DEPTH; step++) {
+		for (step = 0; step < WALK_LENGTH; step++) {
 			count = list_moves(&s, last, moves[0]);
 			m = moves[0][rand() % 4 < i % 4 ? 0 : rand() % count];
 			last = m.cpu;

@@ -24,7 +24,7 @@
 #define ACCESSES	1024
 #define BUFFER		92
 #define MOVES		24
-#define DEPTH		2000
+#define DEPTH		50000
 #define NOBODY		CPUS
 #define ANY_NUMBER	255
 
