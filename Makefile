@@ -6,7 +6,7 @@ DESTDIR ?=
 export PREFIX DESTDIR
 
 QUICK = prove selftests layers scenarios runner commands nics sources status \
-	apply compose export submit install bench proofs series lint
+	apply compose export submit install bench verify proofs series lint
 SLOW = mutants kernels builds devices soak
 DIST = unstuck-$(shell cat VERSION)
 
@@ -16,7 +16,7 @@ help:
 	@echo 'test          the main job, the selftests in guests, the proofs, the tools, the linters'
 	@echo 'test-all      and mutants, other kernels, NICs, larger searches and the soak'
 	@echo 'test-mutants  which test catches which mutant, and how soon'
-	@echo 'proofs        the spin models and the litmus tests alone'
+	@echo 'proofs        the search and the litmus tests alone'
 	@echo 'lint          the linters alone'
 	@echo 'patches       write the selftest patches again, from selftests/'
 	@echo 'results       measure the tables of Documentation/results.rst again'
@@ -37,7 +37,7 @@ test-mutants:
 	@tests/mutants
 
 proofs:
-	@tests/run proofs
+	@tests/run verify proofs
 
 lint:
 	@tests/run series lint
