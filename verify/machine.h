@@ -37,7 +37,7 @@ enum op {
 	OP_GRACE_END,
 	/* These steer the search. */
 	OP_CHOOSE,		/* returns 0 and 1 */
-	OP_POLL,		/* a turn of a loop that waits for another CPU */
+	OP_POLL,		/* a turn of a loop that waits for others */
 	OP_SOFTIRQ,		/* a softirq starts */
 	OP_PROGRESS,		/* so the softirq is not looping */
 	OP_NOTE,		/* the address is a format for @a */

@@ -41,7 +41,8 @@ static bool is_directive(int line, const char *start)
 {
 	const char *p = lines[line] + strspn(lines[line], " \t");
 
-	return *p++ == '#' && !strncmp(p + strspn(p, " \t"), start, strlen(start));
+	return *p++ == '#' &&
+	       !strncmp(p + strspn(p, " \t"), start, strlen(start));
 }
 
 /* Vendors also test macros of their own. A header's guard ends in _H or _H_. */
@@ -66,8 +67,8 @@ static void print_from_line(const char *name, int line)
 		for (p = lines[line]; (p = strpbrk(p, WORD)); p += length) {
 			length = strspn(p, WORD);
 			if ((!end || p < end) && is_option(line, p, length))
-				printf("// option %.*s %s %s:%d\n", length, p, name,
-				       path, line + 1);
+				printf("// option %.*s %s %s:%d\n", length, p,
+				       name, path, line + 1);
 		}
 	} while (strstr(lines[line], "\\\n") && ++line < line_count);
 }
@@ -81,7 +82,8 @@ void print_options(const char *name, struct place first, struct place last)
 	read_file(first.file);
 	for (line = last.line - 1; line >= 0 && line < line_count; line--) {
 		if (line >= first.line - 1) {
-			if (is_directive(line, "if") || is_directive(line, "elif") ||
+			if (is_directive(line, "if") ||
+			    is_directive(line, "elif") ||
 			    strstr(lines[line], "(CONFIG_"))
 				print_from_line(name, line);
 		} else if (is_directive(line, "endif")) {

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* The stand-in for the kernel's compiler support, lists and allocators. Whatever
- * the headers in this folder define is not taken from the tree. What neither has
- * ends the search without a verdict, if the code gets there.
+/* The stand-in for the kernel's compiler support, lists and allocators. What
+ * the headers in this folder define is not taken from the tree. What neither
+ * has ends the search without a verdict, if the code gets there.
  */
 #include <limits.h>
 #include <stddef.h>
@@ -58,7 +58,8 @@
 #define RH_KABI_RESERVE(n)
 #define RH_KABI_USE(n, new)			new;
 
-#define is_one(value)		(#value[0] == '1')
+#define starts_with_one(text)	(#text[0] == '1')
+#define is_one(value)		starts_with_one(value)
 #define IS_ENABLED(option)	(is_one(option) || is_one(option##_MODULE))
 #define likely(x)		(!!(x))
 #define unlikely(x)		(!!(x))
@@ -84,10 +85,11 @@
 #define note(format, n)		machine(OP_NOTE, format, 0, n, 0)
 #define progress()		machine(OP_PROGRESS, NULL, 0, 0, 0)
 #define choose()		machine(OP_CHOOSE, NULL, 0, 0, 0)
-#define unmodelled(what)	fail(UNMODELLED, "the search has no model of " what, 0)
+#define unmodelled(what) \
+	fail(UNMODELLED, "the search has no model of " what, 0)
 #define BUG()			fail(CRASHED, "a BUG() is hit", 0)
 #define BUG_ON(x)		((x) ? BUG() : 0)
-#define WARN_ON(x)		((x) ? fail(CRASHED, "a WARN_ON() fires", 0) : 0)
+#define WARN_ON(x)		((x) ? fail(CRASHED, "WARN_ON() fires", 0) : 0)
 #define WARN_ON_ONCE(x)		WARN_ON(x)
 
 /* These have no effect on the send path. */
@@ -138,7 +140,7 @@ struct llist_head { struct llist_node *first; };
 #define llist_next(node)	((node)->next)
 #define llist_del_all(list)	xchg(&(list)->first, NULL)
 #define llist_entry(node, type, member) \
-	({ void *_node = node; _node ? container_of(_node, type, member) : NULL; })
+	({ void *_p = node; _p ? container_of(_p, type, member) : NULL; })
 #define llist_for_each_entry_safe(p, n, node, member)			\
 	for (p = llist_entry(node, __typeof(*p), member);		\
 	     p && (n = llist_entry(p->member.next, __typeof(*p), member), 1); \
@@ -196,7 +198,8 @@ static inline void kfree(const void *p)
 #define kmalloc_array_noprof		kcalloc
 #define kvmalloc_array			kcalloc
 #define kvmalloc_array_noprof		kcalloc
-#define struct_size(p, member, n)	(sizeof(*(p)) + (n) * sizeof(*(p)->member))
+#define struct_size(p, member, n) \
+	(sizeof(*(p)) + (n) * sizeof(*(p)->member))
 #define alloc_percpu(type)		allocate(CPUS * PER_CPU_SIZE, false)
 #define kvfree				kfree
 #define free_percpu			kfree

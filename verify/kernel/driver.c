@@ -23,7 +23,8 @@ struct driver {
 static inline void consume(struct sk_buff *skb, int fate)
 {
 	if (skb->fate != QUEUED)
-		fail(DUPLICATED, "packet %ld is sent or freed twice", skb->number);
+		fail(DUPLICATED, "packet %ld is sent or freed twice",
+		     skb->number);
 	skb->fate = fate;
 	progress();
 }
@@ -49,6 +50,7 @@ static inline struct netdev_queue *pick_queue(struct sk_buff *skb)
 static void stop_queue(struct netdev_queue *txq)
 {
 	netif_tx_stop_queue(txq);
+	/* Pairs with the wait in wake_up_queue(). */
 	smp_store_release(&driver.interrupt, 1);
 }
 
@@ -56,14 +58,17 @@ static void transmit(struct sk_buff *skb, struct netdev_queue *txq)
 {
 	note("the driver sends packet %ld", skb->number);
 	if (driver.down)
-		fail(LATE, "packet %ld is sent after dev_deactivate()", skb->number);
+		fail(LATE, "packet %ld is sent after dev_deactivate()",
+		     skb->number);
 	if (txq - queues >= driver.live_queues)
-		fail(LATE, "packet %ld is sent on a removed queue", skb->number);
+		fail(LATE, "packet %ld is sent on a removed queue",
+		     skb->number);
 	consume(skb, TRANSMITTED);
 	if (!driver.keeps_order)
 		return;
 	if (skb->number < driver.last[skb->sender])
-		fail(REORDERED, "packet %ld leaves after a later one from its sender",
+		fail(REORDERED,
+		     "packet %ld leaves after a later one from its sender",
 		     skb->number);
 	driver.last[skb->sender] = skb->number;
 }
@@ -100,7 +105,7 @@ static struct sk_buff *dev_hard_start_xmit(struct sk_buff *skb,
 	return NULL;
 }
 
-static void interrupt(void)
+static void wake_up_queue(int number)
 {
 	access(OP_AWAIT, &driver.interrupt, 1, 0);
 	note("an interrupt wakes the queue", 0);

@@ -124,8 +124,8 @@ static inline void rtnl_kfree_skbs(struct sk_buff *skb, struct sk_buff *last)
 #define HARD_TX_UNLOCK(dev, txq)		__netif_tx_unlock(txq)
 
 /* Only a device without a qdisc, or one with egress hooks, gets to these. */
-#define validate_xmit_skb(...)		((void *)unmodelled("validate_xmit_skb()"))
-#define sch_handle_egress(...)		((void *)unmodelled("sch_handle_egress()"))
+#define validate_xmit_skb(...)	((void *)unmodelled("validate_xmit_skb()"))
+#define sch_handle_egress(...)	((void *)unmodelled("sch_handle_egress()"))
 #define dev_xmit_recursion()		unmodelled("dev_xmit_recursion()")
 #define dev_xmit_recursion_inc		dev_xmit_recursion
 #define dev_xmit_recursion_dec		dev_xmit_recursion

@@ -59,11 +59,6 @@ static void send(int number)
 	send_packet(&packets[machine_cpu][number]);
 }
 
-static void wake(int number)
-{
-	interrupt();
-}
-
 static void go_down(bool reset)
 {
 	note("dev_deactivate()", 0);
@@ -107,7 +102,8 @@ static void fewer(int number)
 {
 	note("tx queue 1 is removed", 0);
 	netif_set_real_num_tx_queues(&device, 1);
-	smp_mb(); /* Pairs with the tx lock, as a driver that frees a ring must. */
+	/* Pairs with the tx lock, as a driver that frees a ring must. */
+	smp_mb();
 	__netif_tx_lock(&queues[1], machine_cpu);
 	driver.live_queues = 1;
 	__netif_tx_unlock(&queues[1]);
@@ -135,7 +131,8 @@ void scenario_run_cpu(void)
 	for (step = 0; scenario.steps[machine_cpu][step]; step++) {
 		/* ksoftirqd may get its turn only after the next step. */
 		if (this_softnet->softirq_pending &&
-		    (scenario.steps[machine_cpu][step] == wake || !choose()))
+		    (scenario.steps[machine_cpu][step] == wake_up_queue ||
+		     !choose()))
 			run_softirqs();
 		progress();
 		scenario.steps[machine_cpu][step](step);
@@ -168,11 +165,14 @@ static void check_counters(struct Qdisc *q, int dropped)
 		drops += per_cpu_ptr(q->cpu_qstats, cpu)->drops;
 	}
 	if (qlen)
-		fail(MISCOUNTED, "the qdisc is empty, and its qlen is %ld", qlen);
+		fail(MISCOUNTED, "the qdisc is empty, and its qlen is %ld",
+		     qlen);
 	if (backlog)
-		fail(MISCOUNTED, "the qdisc is empty, and its backlog is %ld", backlog);
+		fail(MISCOUNTED, "the qdisc is empty, and its backlog is %ld",
+		     backlog);
 	if (scenario.counts_drops && drops != dropped)
-		fail(MISCOUNTED, "the count of drops is wrong by %ld", drops - dropped);
+		fail(MISCOUNTED, "the count of drops is wrong by %ld",
+		     drops - dropped);
 }
 
 void scenario_check_rest(void)
@@ -183,10 +183,12 @@ void scenario_check_rest(void)
 	if (scenario.only_backlog && packets[CPUS][0].fate != QUEUED)
 		return;
 	if (count_packets(QUEUED, &skb))
-		fail(STRANDED, "all CPUs are idle, and packet %ld is still queued",
+		fail(STRANDED,
+		     "all CPUs are idle, and packet %ld is still queued",
 		     skb->number);
 	for (i = 0; i < scenario.queues; i++)
-		check_counters(queues[i].qdisc_sleeping, count_packets(DROPPED, &skb));
+		check_counters(queues[i].qdisc_sleeping,
+			       count_packets(DROPPED, &skb));
 }
 
 #include "set-up.c"

@@ -5,9 +5,9 @@ static const struct {
 	const char *name;
 	void (*step)(int number);
 } steps[] = {
-	{ "send", send }, { "wake", wake }, { "down", down }, { "up", up },
-	{ "replace", replace }, { "shorten", shorten }, { "fewer", fewer },
-	{ "stats", stats },
+	{ "send", send }, { "wake", wake_up_queue }, { "down", down },
+	{ "up", up }, { "replace", replace }, { "shorten", shorten },
+	{ "fewer", fewer }, { "stats", stats },
 };
 
 static const struct {
@@ -71,7 +71,8 @@ static void read_settings(char **arguments)
 
 static struct Qdisc *new_qdisc(struct netdev_queue *txq, const char *name)
 {
-	struct Qdisc *q = qdisc_create_dflt(txq, &pfifo_fast_ops, TC_H_ROOT, NULL);
+	struct Qdisc *q =
+		qdisc_create_dflt(txq, &pfifo_fast_ops, TC_H_ROOT, NULL);
 
 	if (!q)
 		unmodelled("a pfifo_fast that cannot be created");
@@ -114,8 +115,9 @@ static void set_up_device(void)
 	for (i = 0; i < scenario.queues; i++) {
 		txq = &queues[i];
 		txq->dev = &device;
-		scenario.qdiscs[i] = i && !scenario.children ? scenario.qdiscs[0] :
-				     new_qdisc(txq, "the qdisc");
+		scenario.qdiscs[i] = i && !scenario.children ?
+					     scenario.qdiscs[0] :
+					     new_qdisc(txq, "the qdisc");
 		txq->qdisc = scenario.qdiscs[i];
 		txq->qdisc_sleeping = scenario.qdiscs[i];
 		name_place(&txq->qdisc, sizeof(txq->qdisc), "txq->qdisc");
@@ -143,9 +145,11 @@ static void set_up_packets(void)
 			skb->len = PACKET_LEN;
 			skb->sender = sender;
 			skb->number = (sender < CPUS ? sender : 9) * 10 + i + 1;
-			skb->wanted_queue = (scenario.queues - 1 + i) % scenario.queues;
+			skb->wanted_queue =
+				(scenario.queues - 1 + i) % scenario.queues;
 			skb->queue_mapping = skb->wanted_queue;
-			__builtin_sprintf(names[sender][i], "packet %d", skb->number);
+			__builtin_sprintf(names[sender][i], "packet %d",
+					  skb->number);
 			name_pointer(skb, names[sender][i]);
 		}
 	}

@@ -23,7 +23,7 @@
 #define xchg(p, new)	((__typeof(*(p)))access(OP_SWAP_BITS, p, -1, new))
 #define cmpxchg(p, old, new) ((__typeof(*(p)))access(OP_CMPXCHG, p, old, new))
 #define try_cmpxchg(p, old, new) \
-	({ __auto_type _old = *(old); (*(old) = cmpxchg(p, _old, new)) == _old; })
+	({ __auto_type _o = *(old); (*(old) = cmpxchg(p, _o, new)) == _o; })
 
 struct atomic { int counter; };
 struct atomic_long { long counter; };
@@ -37,7 +37,8 @@ struct atomic_long { long counter; };
 #define atomic_inc(v)		atomic_add(1, v)
 #define atomic_dec(v)		atomic_add(-1, v)
 #define atomic_add_return(n, v) \
-	((__typeof((v)->counter))access(OP_FETCH_ADD, &(v)->counter, 0, n) + (n))
+	((n) + (__typeof((v)->counter))					\
+	 access(OP_FETCH_ADD, &(v)->counter, 0, n))
 #define atomic_inc_return(v)	atomic_add_return(1, v)
 #define atomic_dec_and_test(v)	(!atomic_add_return(-1, v))
 #define atomic_long_inc		atomic_inc
@@ -129,7 +130,10 @@ struct seqcount { unsigned int sequence; };
 struct seqlock {
 	union {
 		unsigned int sequence;
-		union { unsigned int sequence; struct seqcount seqcount; } seqcount;
+		union {
+			unsigned int sequence;
+			struct seqcount seqcount;
+		} seqcount;
 	};
 	spinlock_t lock;
 };

@@ -5,8 +5,8 @@
  *
  * Two reductions keep the search small, and neither loses an outcome.
  *
- * A write stays in its buffer until it matters: when another CPU reads or writes
- * the same place, or when its own CPU makes a move after a full barrier.
+ * A write stays in its buffer until it matters: when another CPU reads or
+ * writes the same place, or when its own CPU makes a move after a full barrier.
  *
  * A load is made early, as part of its CPU's previous move, unless it is known
  * to race. It then stays in the buffer as a marker for as long as it could have
@@ -245,7 +245,8 @@ static const struct access *rival(const struct state *s, int cpu, int word,
 
 	for (c = s->cpus; c < s->cpus + CPUS; c++) {
 		for (i = 0; i < c->length && c != &s->cpus[cpu]; i++) {
-			if (entry(c, i)->word != word || !is_write(entry(c, i)) ||
+			if (entry(c, i)->word != word ||
+			    !is_write(entry(c, i)) ||
 			    !changes(entry(c, i), value, mask))
 				continue;
 			*flags = c->buffer[i];
@@ -273,7 +274,8 @@ static void look_for_markers(struct state *s, int cpu, const struct access *w)
 	}
 }
 
-/* A CPU cannot read the result of its own atomic operation before others can. */
+/* A CPU cannot read the result of its own atomic operation before others can.
+ */
 static bool must_precede(const struct access *a, int word,
 			 const struct request *r)
 {
@@ -285,7 +287,8 @@ static bool must_precede(const struct access *a, int word,
 bool memory_load_early(struct state *s, int cpu, const struct request *r,
 		       uint64_t *value)
 {
-	struct access load = { r->span, r->mask, 0, OP_LOAD, find_word(r->word) };
+	struct access load = { r->span, r->mask, 0, OP_LOAD,
+			       find_word(r->word) };
 	uint64_t view = memory_view(s, cpu, r);
 	struct cpu *c = &s->cpus[cpu];
 	bool gone[BUFFER];
@@ -298,7 +301,8 @@ bool memory_load_early(struct state *s, int cpu, const struct request *r,
 	if (others_write(cpu, load.word, r->mask)) {
 		load.value = *value;
 		id = access_id(&load);
-		if (known->racy[id] || rival(s, cpu, load.word, view, r->mask, &i))
+		if (known->racy[id] ||
+		    rival(s, cpu, load.word, view, r->mask, &i))
 			return false;
 	}
 	for (i = 0; i < c->length; i++) {
@@ -388,8 +392,9 @@ uint64_t memory_load(struct state *s, int cpu, const struct request *r)
 		learn_use(cpu, w.word, 0);
 	if (model.reorderings != ANY_NUMBER)
 		blame(s, cpu, w.word, old, r->mask);
-	if (r->op < OP_LOCK || (r->op != OP_SWAP_BITS && r->op != OP_FETCH_ADD &&
-				(old & mask) != r->expected))
+	if (r->op < OP_LOCK ||
+	    (r->op != OP_SWAP_BITS && r->op != OP_FETCH_ADD &&
+	     (old & mask) != r->expected))
 		return old & mask;
 	if (r->op == OP_CMPXCHG)
 		commit_first(s, cpu, s->cpus[cpu].length);
@@ -421,8 +426,10 @@ int memory_choices(const struct state *s, int cpu, const struct request *r,
 		for (i = s->cpus[owner].length; i-- && owner != cpu;) {
 			a = entry(&s->cpus[owner], i);
 			if (a->word == word && is_write(a) && a->mask & mask &&
-			    can_go_on(r, apply(a->op, value, a->mask, a->value)))
-				moves[count++] = (struct move){ cpu, owner, i, 0 };
+			    can_go_on(r,
+				      apply(a->op, value, a->mask, a->value)))
+				moves[count++] =
+					(struct move){ cpu, owner, i, 0 };
 		}
 	}
 	if (can_go_on(r, value))
@@ -439,7 +446,8 @@ static bool commute(const struct access *a, const struct access *b)
 	return !((a->value ^ b->value) & a->mask & b->mask);
 }
 
-static bool has_write_race(const struct state *s, int cpu, const struct access *a)
+static bool has_write_race(const struct state *s, int cpu,
+			   const struct access *a)
 {
 	const struct cpu *c;
 	int i;
@@ -461,6 +469,7 @@ int memory_write_races(const struct state *s, struct move *moves)
 	for (cpu = 0; cpu < CPUS; cpu++)
 		for (i = 0; i < s->cpus[cpu].length; i++)
 			if (has_write_race(s, cpu, entry(&s->cpus[cpu], i)))
-				moves[count++] = (struct move){ NOBODY, cpu, i, 0 };
+				moves[count++] =
+					(struct move){ NOBODY, cpu, i, 0 };
 	return count;
 }

@@ -24,7 +24,8 @@ static void mark_section(struct state *s, int cpu, const struct request *r)
 {
 	struct cpu *c = &s->cpus[cpu];
 
-	if (!known->has_grace_period || (r->expected && model.separate_flavours))
+	if (!known->has_grace_period ||
+	    (r->expected && model.separate_flavours))
 		return;
 	if (r->op == OP_READ_LOCK) {
 		c->nesting++;
@@ -58,8 +59,9 @@ static bool serve_early(struct state *s, int cpu, const struct request *r,
 		return true;
 	case OP_SOFTIRQ:
 		if (++c->softirqs > MAX_SOFTIRQS)
-			fail(SPINNING, "the softirq runs again and again, in vain",
-			     cpu, r);
+			fail(SPINNING,
+			     "the softirq runs again and again, in vain", cpu,
+			     r);
 		c->polled = false;
 		return true;
 	case OP_PROGRESS:
@@ -151,7 +153,8 @@ bool make_move(struct state *s, struct move m)
 
 	failure.symptom = SOUND;
 	for (c = s->cpus; c < s->cpus + CPUS; c++) {
-		if (c - s->cpus != m.cpu && (m.cpu != NOBODY || m.owner == NOBODY)) {
+		if (c - s->cpus != m.cpu &&
+		    (m.cpu != NOBODY || m.owner == NOBODY)) {
 			c->softirqs = 0;
 			c->polled = false;
 		}

@@ -20,7 +20,7 @@
 #define WALK_LENGTH	2000
 #define FINDINGS	32
 #define MIN_STATES_A_SECOND	20000
-/* Once it has a counterexample, a pass looks this far for other or simpler ones. */
+/* After a counterexample, a pass looks this far for other or simpler ones. */
 #define STATES_TO_COMPARE	30000
 /* A stronger machine that has shown nothing by then is passed over. */
 #define STATES_TO_EXPLAIN	500000
@@ -49,7 +49,8 @@ static uint64_t hash_state(const struct state *s)
 
 	hash = hash_words(hash, &s->awaited, 8);
 	for (c = s->cpus; c < s->cpus + CPUS; c++)
-		hash = hash_words(hash, c, offsetof(struct cpu, buffer[c->length]));
+		hash = hash_words(hash, c,
+				  offsetof(struct cpu, buffer[c->length]));
 	return hash;
 }
 
@@ -75,7 +76,7 @@ static void keep_finding(int blamed, int length)
 	memcpy(f->path, path, length * sizeof(*path));
 }
 
-static _Noreturn void finish(double count)
+static __attribute((noreturn)) void finish(double count)
 {
 	const struct finding *f;
 
@@ -103,7 +104,8 @@ void spin_move(int number)
 	if (depth + 2 == DEPTH)
 		give_up("an interleaving has more than %d moves", DEPTH);
 	if (nstates > state_limit && !known->grew)
-		give_up("the search was cut short after %.0f states", state_limit);
+		give_up("the search was cut short after %.0f states",
+			state_limit);
 	/* A pass that has to be repeated goes on a while, to find out more. */
 	if (!known->grew)
 		patience = nstates * 1.5 + 20000;
@@ -121,13 +123,14 @@ void spin_move(int number)
 	spin_at.moves = 0;
 	if (make_move(s, path[depth])) {
 		spin_hash = hash_state(s);
-		spin_at.moves = list_moves(s, path[depth].cpu, moves[depth + 1]);
+		spin_at.moves =
+			list_moves(s, path[depth].cpu, moves[depth + 1]);
 	} else if (failure.symptom) {
 		keep_finding(s->blamed, depth + 1);
 	}
 }
 
-static _Noreturn void search(void)
+static __attribute((noreturn)) void search(void)
 {
 	char *arguments[] = { "pan", "-w20", "-m100000", NULL };
 
@@ -146,7 +149,7 @@ static _Noreturn void search(void)
 	_exit(EXIT_SUCCESS);
 }
 
-static _Noreturn void walk(void)
+static __attribute((noreturn)) void walk(void)
 {
 	int i, step, count, last = 0;
 	struct state s;
@@ -186,7 +189,8 @@ static int run_in_child(void (*function)(void))
 	if (pid < 0 || waitpid(pid, &status, 0) < 0)
 		err(EXIT_USAGE, "cannot start the search");
 	if (WIFSIGNALED(status))
-		give_up("the search ended with: %s", strsignal(WTERMSIG(status)));
+		give_up("the search ended with: %s",
+			strsignal(WTERMSIG(status)));
 	status = WEXITSTATUS(status);
 	if (status == EXIT_UNKNOWN)
 		exit(status);

@@ -1,21 +1,27 @@
 // SPDX-License-Identifier: GPL-2.0
 /* usage: search merged|separate MAX-STATES SETTING...
  *
- * Search the scenario that the SETTINGs describe. The first argument says whether
- * a section with BHs disabled is an RCU reader. It prints "states NUMBER" and the
- * counterexamples, as trace.c describes, or "inapplicable".
+ * Search the scenario that the SETTINGs describe. The first argument says
+ * whether a section with BHs disabled is an RCU reader. It prints "states
+ * NUMBER" and the counterexamples, as trace.c describes, or "inapplicable".
  */
 #include <err.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "state.h"
+
+#define SET_UP_SECONDS	20
 
 static char **settings;
 
 static void set_up(void)
 {
+	/* Nothing interrupts a loop of plain accesses here. */
+	alarm(SET_UP_SECONDS);
 	scenario_set_up(settings);
+	alarm(0);
 }
 
 /* Show each symptom on the strongest machine that has it. */
@@ -47,7 +53,8 @@ int main(int argc, char **argv)
 	settings = argv + 3;
 	if (!run_alone(set_up)) {
 		if (failure.symptom == INAPPLICABLE)
-			return puts("inapplicable") < 0 ? EXIT_USAGE : EXIT_SUCCESS;
+			return puts("inapplicable") < 0 ? EXIT_USAGE :
+							  EXIT_SUCCESS;
 		fputs("the set-up fails: ", stderr);
 		give_up(failure.format, failure.argument);
 	}

@@ -8,7 +8,7 @@
 
 #include "../machine.h"
 
-#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || __SIZEOF_LONG__ != 8
+#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ || !defined(__LP64__)
 #error "the search needs a 64-bit little-endian host"
 #endif
 
@@ -73,14 +73,14 @@ struct cpu {
 
 struct state {
 	uint8_t values[WORDS];
-	uint8_t awaited;	/* the readers that the grace period waits for */
+	uint8_t awaited;	/* whom the grace period waits for */
 	uint8_t blamed;		/* the word whose write was reordered */
 	uint8_t unused[6];
 	struct cpu cpus[CPUS];
 };
 
-/* First entry @index of CPU @owner's buffer becomes visible, and then @cpu runs.
- * Either may be NOBODY. If both are, all buffers drain.
+/* First entry @index of CPU @owner's buffer becomes visible, and then @cpu
+ * runs. Either may be NOBODY. If both are, all buffers drain.
  */
 struct move {
 	uint8_t cpu, owner, index, choice;
@@ -113,7 +113,7 @@ struct table {
 uint64_t hash_words(uint64_t hash, const void *data, size_t size);
 uint32_t table_add(struct table *table, const void *data, size_t size);
 const void *table_get(const struct table *table, uint32_t id, size_t *size);
-_Noreturn void give_up(const char *format, ...);
+__attribute((noreturn)) void give_up(const char *format, ...);
 
 /* thread.c */
 void threads_init(void);

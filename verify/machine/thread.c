@@ -172,11 +172,14 @@ uint64_t machine(enum op op, const volatile void *address, int size, uint64_t a,
 {
 	const void *site = __builtin_return_address(0);
 
+	if (!threaded && ++accesses > MAX_ACCESSES)
+		return ask(site, OP_FAIL, "a CPU loops for ever", 0, 0, HUNG);
 	if (!threaded)
 		return ask(site, op, address, size, a, b);
 	close_store();
 	if (size && is_on_stack(address)) {
-		fill_request(&top()->request, op, (uintptr_t)address, size, a, b);
+		fill_request(&top()->request, op, (uintptr_t)address, size, a,
+			     b);
 		return perform(&top()->request) >> top()->request.shift;
 	}
 	if (size)
@@ -184,7 +187,8 @@ uint64_t machine(enum op op, const volatile void *address, int size, uint64_t a,
 	return ask(site, op, address, size, a, b);
 }
 
-static __attribute((noipa)) void before_load(const void *site, void *address, int size)
+static __attribute((noipa)) void before_load(const void *site, void *address,
+					     int size)
 {
 	uint64_t value;
 
@@ -198,7 +202,8 @@ static __attribute((noipa)) void before_load(const void *site, void *address, in
 	memcpy(address, &value, size);
 }
 
-static __attribute((noipa)) void before_store(const void *site, void *address, int size)
+static __attribute((noipa)) void before_store(const void *site, void *address,
+					      int size)
 {
 	if (!threaded || is_on_stack(address))
 		return;
@@ -244,7 +249,8 @@ static uint32_t save_node(void)
 	uint32_t node;
 
 	if (!is_on_stack(from - STACK_MARGIN))
-		give_up("the code needs more than %d bytes of stack", STACK_SIZE);
+		give_up("the code needs more than %d bytes of stack",
+			STACK_SIZE);
 	if (deepest < (size_t)(end - from + STACK_MARGIN))
 		deepest = end - from + STACK_MARGIN;
 	node = table_add(&copies, from, end - from);

@@ -107,7 +107,7 @@ void trace_request(int cpu, const struct request *r, uint64_t value, bool move)
 	e->delayed = r->op >= OP_STORE && r->op <= OP_ADD;
 }
 
-/* The oldest write of this kind that is still in the buffer of a CPU in @cpus. */
+/* The oldest such write that is still in the buffer of a CPU in @cpus. */
 static struct event *find_write(int cpus, const struct access *a)
 {
 	struct event *e;
@@ -155,8 +155,8 @@ void trace_miss(int cpu, const struct access *access, bool overtaken)
 	}
 }
 
-static void describe_value(char *to, const struct name *n, const struct request *r,
-			   uint64_t value)
+static void describe_value(char *to, const struct name *n,
+			   const struct request *r, uint64_t value)
 {
 	const struct name *pointer;
 
@@ -172,7 +172,8 @@ static void describe_value(char *to, const struct name *n, const struct request 
 		sprintf(to, "%d", (int)value);
 }
 
-static void describe_access(char *to, const struct event *e, const struct name *n)
+static void describe_access(char *to, const struct event *e,
+			    const struct name *n)
 {
 	const struct request *r = &e->request;
 	char old[TEXT / 4], new[TEXT / 4];
@@ -184,7 +185,8 @@ static void describe_access(char *to, const struct event *e, const struct name *
 	else if (r->op == OP_LOCK)
 		sprintf(to, "lock %s", n->text);
 	else if (r->op == OP_TRYLOCK)
-		sprintf(to, "trylock %s: %s", n->text, e->value ? "fails" : "ok");
+		sprintf(to, "trylock %s: %s", n->text,
+			e->value ? "fails" : "ok");
 	else if (r->op == OP_RELEASE && r->span != -1UL)
 		sprintf(to, "unlock %s", n->text);
 	else if (r->op < OP_LOCK)
@@ -239,8 +241,9 @@ static void print_event(FILE *to, const struct event *e)
 		snprintf(text, TEXT, (char *)r->word, r->expected);
 		print_step(to, e, text);
 	} else if (r->op == OP_GRACE_START || r->op == OP_GRACE_END) {
-		print_step(to, e, r->op == OP_GRACE_END ? "the grace period ends" :
-			   "a grace period starts");
+		print_step(to, e,
+			   r->op == OP_GRACE_END ? "the grace period ends" :
+						   "a grace period starts");
 	} else if (e->reordered && !name_of(r)) {
 		print_step(to, e, "a store [*] delayed");
 	}
@@ -330,7 +333,8 @@ void print_counterexample(FILE *to, const struct move *path, int length)
 	if (!failure.symptom)
 		give_up("a counterexample could not be replayed");
 	fprintf(to, "counterexample\t%s\t%s\t", symptoms[failure.symptom],
-		model.separate_flavours && model.reorderings <= 1 ? "preempt" : cause);
+		model.separate_flavours && model.reorderings <= 1 ? "preempt" :
+								    cause);
 	fprintf(to, failure.format, failure.argument);
 	fputc('\n', to);
 	find_shared_names();
@@ -338,6 +342,6 @@ void print_counterexample(FILE *to, const struct move *path, int length)
 	for (i = 0; i < event_count; i++)
 		print_event(to, &events[i]);
 	if (failure.cpu != NOBODY)
-		fprintf(to, "step\t%d\t%p\tthe fault is here\n", failure.cpu,
-			failure.site - 1);
+		fprintf(to, "step\t%d\t%p\t%s\n", failure.cpu,
+			failure.site - 1, "the fault is here");
 }
