@@ -23,7 +23,7 @@ enum op {
 	OP_CMPXCHG,		/* @a becomes @b; fully ordered if it does */
 	/* These write @b, and other CPUs may see that late. */
 	OP_STORE,
-	OP_RELEASE,
+	OP_RELEASE,		/* @a is set if this ends a lock */
 	OP_SET_BITS,		/* the bits in @a */
 	OP_ADD,
 	/* These order accesses. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* The device, its driver, and what becomes of each packet. */
 
-#define QUEUES		2
+#define QUEUES		3
 #define PACKETS		4	/* from each sender */
 #define PACKET_LEN	100
 
@@ -107,8 +107,11 @@ static struct sk_buff *dev_hard_start_xmit(struct sk_buff *skb,
 
 static void wake_up_queue(int number)
 {
+	unsigned int i;
+
 	access(OP_AWAIT, &driver.interrupt, 1, 0);
 	note("an interrupt wakes the queue", 0);
 	driver.interrupt = 0;
-	netif_tx_wake_queue(&queues[0]);
+	for (i = 0; i < device.num_tx_queues; i++)
+		netif_tx_wake_queue(&queues[i]);
 }

@@ -26,7 +26,7 @@ struct {
 	void (*steps[CPUS][STEPS + 1])(int number);
 	struct Qdisc *qdiscs[QUEUES], *spare;
 	int ring, quota, backlog, stopped, queues, children;
-	int only_backlog, counts_drops;
+	int only_backlog, locked, counts_drops;
 } scenario = { .ring = 32, .quota = 64, .queues = 1 };
 
 /* These have gained and lost a last argument over the years. */
@@ -100,7 +100,7 @@ static void shorten(int number)
 
 static void fewer(int number)
 {
-	note("tx queue 1 is removed", 0);
+	note("only tx queue 0 is kept", 0);
 	netif_set_real_num_tx_queues(&device, 1);
 	/* Pairs with the tx lock, as a driver that frees a ring must. */
 	smp_mb();
@@ -154,7 +154,7 @@ static int count_packets(int fate, struct sk_buff **first)
 	return count;
 }
 
-static void check_counters(struct Qdisc *q, int dropped)
+static void check_qdisc(struct Qdisc *q, int dropped)
 {
 	int cpu, qlen = q->q.qlen, backlog = q->qstats.backlog;
 	int drops = q->qstats.drops;
@@ -164,6 +164,8 @@ static void check_counters(struct Qdisc *q, int dropped)
 		backlog += per_cpu_ptr(q->cpu_qstats, cpu)->backlog;
 		drops += per_cpu_ptr(q->cpu_qstats, cpu)->drops;
 	}
+	if (q->q.lock.held || qdisc_is_running(q))
+		fail(HUNG, "all CPUs are idle, and the qdisc is locked", 0);
 	if (qlen)
 		fail(MISCOUNTED, "the qdisc is empty, and its qlen is %ld",
 		     qlen);
@@ -187,8 +189,8 @@ void scenario_check_rest(void)
 		     "all CPUs are idle, and packet %ld is still queued",
 		     skb->number);
 	for (i = 0; i < scenario.queues; i++)
-		check_counters(queues[i].qdisc_sleeping,
-			       count_packets(DROPPED, &skb));
+		check_qdisc(queues[i].qdisc_sleeping,
+			    count_packets(DROPPED, &skb));
 }
 
 #include "set-up.c"

@@ -19,6 +19,7 @@ static const struct {
 	{ "queues", &scenario.queues }, { "children", &scenario.children },
 	{ "stops", &driver.stops }, { "refusals", &driver.refusals },
 	{ "bulk", &bulk_bytes }, { "only-backlog", &scenario.only_backlog },
+	{ "locked", &scenario.locked },
 };
 
 int atoi(const char *text);
@@ -61,7 +62,7 @@ static void read_settings(char **arguments)
 				unmodelled("a setting that has no such name");
 		*(int *)settings[i].value = atoi(value);
 	}
-	scenario.counts_drops &= !scenario.children;
+	scenario.counts_drops &= !scenario.children && !scenario.locked;
 	driver.keeps_order = !scenario.children;
 	driver.live_queues = scenario.queues;
 	dev_tx_weight = scenario.quota;
@@ -168,4 +169,6 @@ void scenario_set_up(char **arguments)
 	for (i = 0; i < scenario.backlog; i++)
 		send_packet(&packets[CPUS][i]);
 	run_softirqs();
+	if (scenario.locked)
+		device.qdisc->flags &= ~TCQ_F_NOLOCK;
 }

@@ -117,7 +117,7 @@ struct spinlock { int held; };
 #define spin_is_locked(lock)	READ_ONCE((lock)->held)
 #define spin_lock(lock)		access(OP_LOCK, &(lock)->held, 0, 1)
 #define spin_trylock(lock)	(!access(OP_TRYLOCK, &(lock)->held, 0, 1))
-#define spin_unlock(lock)	smp_store_release(&(lock)->held, 0)
+#define spin_unlock(lock)	access(OP_RELEASE, &(lock)->held, 1, 0)
 #define spin_lock_bh(lock)	(local_bh_disable(), spin_lock(lock))
 #define spin_unlock_bh(lock)	(spin_unlock(lock), local_bh_enable())
 #define spin_lock_irqsave(lock, flags)		spin_lock_bh(lock)

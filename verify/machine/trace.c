@@ -187,7 +187,7 @@ static void describe_access(char *to, const struct event *e,
 	else if (r->op == OP_TRYLOCK)
 		sprintf(to, "trylock %s: %s", n->text,
 			e->value ? "fails" : "ok");
-	else if (r->op == OP_RELEASE && r->span != -1UL)
+	else if (r->op == OP_RELEASE && r->expected)
 		sprintf(to, "unlock %s", n->text);
 	else if (r->op < OP_LOCK)
 		sprintf(to, "load %s: %s", n->text, old);
