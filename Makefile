@@ -5,8 +5,11 @@ DESTDIR ?=
 # The recipes take them from the environment, so that they stay text.
 export PREFIX DESTDIR
 
-QUICK = prove selftests layers scenarios runner commands nics sources status \
-	apply compose export submit install bench verify proofs series lint
+# These race in guests, and need the machine to themselves.
+ALONE = prove selftests install
+# These run side by side, and the longest come first.
+QUICK = series verify lint submit apply bench status runner commands sources \
+	compose export proofs nics kbuild scenarios layers
 SLOW = mutants kernels builds devices soak
 DIST = unstuck-$(shell cat VERSION)
 
@@ -28,10 +31,10 @@ dist:
 	git archive --prefix=$(DIST)/ -o $(DIST).tar.gz HEAD
 
 test:
-	@tests/run $(QUICK)
+	@tests/run $(ALONE) --together $(QUICK)
 
 test-all:
-	@DEEP=1 tests/run $(QUICK) $(SLOW)
+	@DEEP=1 tests/run $(ALONE) $(QUICK) $(SLOW)
 
 test-mutants:
 	@tests/mutants
@@ -40,7 +43,7 @@ proofs:
 	@tests/run verify proofs
 
 lint:
-	@tests/run series lint
+	@tests/run --together series lint
 
 patches:
 	@for series in $$(sed '/^#/d' patches/series | cut -f1); do \

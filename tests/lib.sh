@@ -147,12 +147,17 @@ side_by_side() {
 	return "$failed"
 }
 
+# list_cases FILE MARKS: those whose first line ends in a match of this regex.
+list_cases() {
+	sed -nE "s/^test_(\w+)\(\) \{($2)\$/\1/p" -- "$1"
+}
+
 # run_cases [NAME...]: those of the calling file, in its order. One that is
 # marked "# deep" runs when it is named, or with DEEP=1.
 run_cases() {
 	local name start verdict names=("$@")
 
-	(($#)) || mapfile -t names < <(sed -nE "s/^test_(\w+)\(\) \{${DEEP:+( # deep)?}\$/\1/p" "$0")
+	(($#)) || mapfile -t names < <(list_cases "$0" "| # alone${DEEP:+| # deep}")
 	for name in "${names[@]}"; do
 		start=$SECONDS verdict=PASS
 		: >"$OUT" 2>"$ERR"
