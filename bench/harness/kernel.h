@@ -21,6 +21,7 @@
 #define atomic_long_t		long
 #define netdevice_tracker	struct lock_class_key
 #define seqcount_t		unsigned int
+#define net_seqlock_t		seqcount_t
 
 #define SMP_CACHE_BYTES		64
 #define KMALLOC_MAX_SIZE	(1 << 22)
@@ -127,6 +128,8 @@ void kfree_skb_list(struct sk_buff *skb);
 #define alloc_hooks(call)			(call)
 #define qdisc_priv(q)				((void *)((q) + 1))
 #define pfifo_fast_ops				fifo_ops
+#define kfree_skb_list_reason(skb, reason)	kfree_skb_list(skb)
+#define tcf_get_drop_reason(skb)		0
 #define __tcf_kfree_skb_list(skb, ...)		kfree_skb_list(skb)
 #define kvmalloc_array(n, size, gfp)		calloc(n, size)
 #define kvmalloc_array_noprof(n, size, gfp)	calloc(n, size)
@@ -158,6 +161,7 @@ void kfree_skb_list(struct sk_buff *skb);
 #define local_irq_restore(...)
 #define local_irq_save(...)
 #define net_warn_ratelimited(...)
+#define preempt_check_resched_rt()
 #define prefetch(...)
 #define qdisc_calculate_pkt_len(...)
 #define rcu_read_lock()
@@ -176,6 +180,7 @@ void kfree_skb_list(struct sk_buff *skb);
 
 /* Requeues, locked qdiscs and deferred frees do not happen here. */
 #define unreached(...)			(abort(), NULL)
+#define __clear_bit			unreached
 #define __kfree_skb			unreached
 #define __kfree_skb_defer		unreached
 #define __kfree_skb_flush		unreached
@@ -183,6 +188,7 @@ void kfree_skb_list(struct sk_buff *skb);
 #define __skb_dequeue			unreached
 #define __skb_queue_before		unreached
 #define __skb_queue_tail		unreached
+#define __test_and_set_bit		unreached
 #define atomic_long_inc_return(...)	(abort(), 0)
 #define atomic_long_set			unreached
 #define get_kfree_skb_cb(skb)		((struct { int reason; } *)NULL)
@@ -192,6 +198,7 @@ void kfree_skb_list(struct sk_buff *skb);
 #define llist_next			unreached
 #define llist_reverse_order		unreached
 #define skb_queue_splice		unreached
+#define smp_processor_id()		(abort(), 0)
 #define try_cmpxchg			unreached
 #define SKB_CONSUMED			0
 #define SKB_REASON_CONSUMED		0
