@@ -156,14 +156,15 @@ static int count_packets(int fate, struct sk_buff **first)
 
 static void check_qdisc(struct Qdisc *q, int dropped)
 {
-	int cpu, qlen = q->q.qlen, backlog = q->qstats.backlog;
-	int drops = q->qstats.drops;
+	int cpu, qlen = 0, backlog = 0, drops = q->qstats.drops;
 
 	for (cpu = 0; cpu < CPUS && q->cpu_qstats; cpu++) {
 		qlen += per_cpu_ptr(q->cpu_qstats, cpu)->qlen;
 		backlog += per_cpu_ptr(q->cpu_qstats, cpu)->backlog;
 		drops += per_cpu_ptr(q->cpu_qstats, cpu)->drops;
 	}
+	qlen = qlen ?: q->q.qlen;
+	backlog = backlog ?: q->qstats.backlog;
 	if (q->q.lock.held || qdisc_is_running(q))
 		fail(HUNG, "all CPUs are idle, and the qdisc is locked", 0);
 	if (qlen)

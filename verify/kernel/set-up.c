@@ -170,5 +170,5 @@ void scenario_set_up(char **arguments)
 		send_packet(&packets[CPUS][i]);
 	run_softirqs();
 	if (scenario.locked)
-		device.qdisc->flags &= ~TCQ_F_NOLOCK;
+		device.qdisc->flags &= ~(TCQ_F_NOLOCK | TCQ_F_CAN_BYPASS);
 }

@@ -37,6 +37,7 @@ struct position spin_at;
 static struct move moves[DEPTH][MOVES], path[DEPTH];
 static struct finding findings[FINDINGS];
 static struct state states[DEPTH];
+static struct { uint64_t hash; bool is_forced; } places[DEPTH];
 static int finding_count, first_moves;
 static double state_limit, patience;
 static struct pass *pass;
@@ -85,7 +86,8 @@ static __attribute((noreturn)) void finish(double count)
 	pass->states = count;
 	for (f = findings; f < findings + finding_count; f++)
 		if (pass->explain & 1 << f->symptom)
-			print_counterexample(results, f->path, f->length);
+			print_counterexample(results, f->symptom, f->path,
+					     f->length);
 	_exit(fclose(results) ? EXIT_USAGE : EXIT_DONE);
 }
 
@@ -94,6 +96,17 @@ void spin_finish(double count)
 	if (first_moves)
 		give_up("spin has not tried every move");
 	finish(count);
+}
+
+/* Has the only CPU that can move come back to where it was? */
+static bool is_trapped(int depth)
+{
+	places[depth].hash = spin_hash;
+	places[depth].is_forced = spin_at.moves == 1;
+	while (places[depth].is_forced && depth--)
+		if (places[depth].is_forced && places[depth].hash == spin_hash)
+			return true;
+	return false;
 }
 
 void spin_move(int number)
@@ -125,6 +138,10 @@ void spin_move(int number)
 		spin_hash = hash_state(s);
 		spin_at.moves =
 			list_moves(s, path[depth].cpu, moves[depth + 1]);
+		if (is_trapped(depth)) {
+			failure.symptom = HUNG;
+			keep_finding(s->blamed, depth + 1);
+		}
 	} else if (failure.symptom) {
 		keep_finding(s->blamed, depth + 1);
 	}

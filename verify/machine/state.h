@@ -169,6 +169,7 @@ extern bool tracing;
 void trace_request(int cpu, const struct request *r, uint64_t value, bool move);
 void trace_commit(int cpu, const struct access *access);
 void trace_miss(int cpu, const struct access *access, bool overtaken);
-void print_counterexample(FILE *to, const struct move *path, int length);
+void print_counterexample(FILE *to, enum symptom symptom,
+			  const struct move *path, int length);
 
 #endif

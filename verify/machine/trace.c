@@ -315,7 +315,8 @@ static void find_shared_names(void)
 	}
 }
 
-void print_counterexample(FILE *to, const struct move *path, int length)
+void print_counterexample(FILE *to, enum symptom symptom,
+			  const struct move *path, int length)
 {
 	struct state s;
 	int i;
@@ -330,7 +331,10 @@ void print_counterexample(FILE *to, const struct move *path, int length)
 	for (i = 0; i < length; i++)
 		make_move(&s, path[i]);
 	tracing = false;
-	if (!failure.symptom)
+	if (!failure.symptom && symptom == HUNG)
+		failure = (struct failure){ HUNG, "a CPU loops for ever",
+					    .cpu = NOBODY };
+	if (failure.symptom != symptom)
 		give_up("a counterexample could not be replayed");
 	fprintf(to, "counterexample\t%s\t%s\t", symptoms[failure.symptom],
 		model.separate_flavours && model.reorderings <= 1 ? "preempt" :
