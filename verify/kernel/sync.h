@@ -68,6 +68,12 @@ struct atomic_long { long counter; };
 #define raw_atomic_long_fetch_or	atomic_long_fetch_or
 #define raw_atomic_long_fetch_andnot	atomic_long_fetch_andnot
 
+/* These stand for them in a tree from before 4.19. */
+#define ordered_set_bit(n, p) \
+	(!!(access(OP_SWAP_BITS, p, BIT(n), -1) & BIT(n)))
+#define ordered_clear_bit(n, p) \
+	(!!(access(OP_SWAP_BITS, p, BIT(n), 0) & BIT(n)))
+
 /* A softirq or a section with BHs disabled may or may not be an RCU reader. */
 #define rcu_read_lock()		plain(OP_READ_LOCK)
 #define rcu_read_unlock()	plain(OP_READ_UNLOCK)
