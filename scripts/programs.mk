@@ -4,6 +4,7 @@
 
 SELFTESTS = src/selftests/net/sched
 CFLAGS = -O2 -Wall -Wextra -D_GNU_SOURCE= -pthread -I$(SELFTESTS) $(EXTRA_CFLAGS)
+COMMA = ,
 LINK_STATIC = $(CC) -static -s -pthread -o $@ $^
 
 objects = $(patsubst %.c,%.o,$(wildcard $(1)/*.c))
@@ -23,6 +24,10 @@ $(TESTS): %: $(SELFTESTS)/%.o $(LIBRARY)
 
 $(call programs,src/tools): %: src/tools/%.o $(LIBRARY)
 	$(LINK_STATIC)
+
+# check runs the race of one selftest, and names the faults that have another.
+UNTRIED = $(shell cd src/faults && grep -Lw enqueue_two_senders */facts)
+src/tools/check.o: CFLAGS += -DNOT_TRIED='$(patsubst %/facts,"%"$(COMMA),$(UNTRIED))'
 
 bench: $(call objects,src/bench/guest) $(LIBRARY)
 	$(LINK_STATIC)

@@ -2,12 +2,15 @@
 /* unstuck-check: does the running kernel strand packets? This is the selftests'
  * two-sender race and nothing else, in a network namespace of its own.
  */
+#include <ctype.h>
+#include <err.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 
+#include "include/json.h"
 #include "lib/race.h"
 
 #define DEFAULT_SECONDS	8
@@ -15,17 +18,18 @@
 #define MAX_SECONDS	3600
 #define EXIT_USAGE	2
 
-#define WORKAROUND							\
-	"put a qdisc that takes the lock on each: "			\
-	"'tc qdisc replace dev NAME root pfifo', or fq_codel, and set "	\
-	"net.core.default_qdisc to it for the next boot (CAN devices ignore that)"
+/* The faults that this race cannot show, which programs.mk lists. */
+static const char * const not_tried[] = { NOT_TRIED };
 
 enum verdict { NOT_SEEN = 0, AFFECTED = 1, CANNOT_TELL = 4 };
 
+/* The interfaces that have a lockless qdisc. */
 struct interfaces {
 	char (*names)[IFNAMSIZ];
 	size_t count;
 	int last_ifindex;
+	FILE *script;		/* writes to the next */
+	char *commands;		/* that replace those qdiscs, one a line */
 };
 
 static void race(struct test *test, void *kind)
@@ -59,35 +63,63 @@ static enum verdict find_out(struct test *test, long seconds)
 	return test->outcome == PASSED ? NOT_SEEN : CANNOT_TELL;
 }
 
-static void add_interface(struct interfaces *list, int ifindex)
+/* Returns false if it is the last one again, or has gone. */
+static bool add_interface(struct interfaces *list, int ifindex)
 {
-	void *names;
-
 	if (ifindex == list->last_ifindex)
-		return;
-	names = realloc(list->names, (list->count + 1) * IFNAMSIZ);
-	if (!names)
-		return;
-	list->names = names;
+		return false;
+	list->names = realloc(list->names, (list->count + 1) * IFNAMSIZ);
+	if (!list->names)
+		errx(EXIT_USAGE, "out of memory");
+	if (!if_indextoname(ifindex, list->names[list->count]))
+		return false;
 	list->last_ifindex = ifindex;
-	list->count += !!if_indextoname(ifindex, list->names[list->count]);
+	list->count++;
+	return true;
 }
 
-static void add_if_lockless(const struct qdisc *q, void *list)
+/* For the last interface. Its name may have any of the shell's syntax in it. */
+static void start_command(const struct interfaces *list)
 {
-	if (qdisc_is_lockless(q))
-		add_interface(list, q->ifindex);
+	const char *c;
+
+	fputs("tc qdisc replace dev ", list->script);
+	for (c = list->names[list->count - 1]; *c; c++)
+		fprintf(list->script, ispunct((unsigned char)*c) &&
+			!strchr("-._", *c) ? "\\%c" : "%c", *c);
 }
 
-static void find_interfaces(struct interfaces *list)
+/* One qdisc at the root of a multiqueue NIC would put all its queues behind one
+ * lock, so mq and mqprio stay. The mq that the kernel made has no handle by
+ * which to name a child. But a new one gets children of the default kind.
+ */
+static void add_if_lockless(const struct qdisc *q, void *arg)
 {
-	struct if_nameindex *all, *one;
+	struct interfaces *list = arg;
+	bool is_new;
+
+	if (!qdisc_is_lockless(q))
+		return;
+	is_new = add_interface(list, q->ifindex);
+	if (q->ifindex != list->last_ifindex ||
+	    (!is_new && !TC_H_MAJ(q->parent)))
+		return;
+	start_command(list);
+	if (q->parent == TC_H_ROOT)
+		fputs(" root pfifo\n", list->script);
+	else if (!TC_H_MAJ(q->parent))
+		fputs(" root mq\n", list->script);
+	else
+		fprintf(list->script, " parent %x:%x pfifo\n",
+			TC_H_MAJ(q->parent) >> 16, TC_H_MIN(q->parent));
+}
+
+/* Without CONFIG_NET_SCHED there is no dump, and no other qdisc. */
+static void add_without_dump(struct interfaces *list)
+{
+	struct if_nameindex *all = if_nameindex(), *one;
 	struct link link;
 
-	if (!qdisc_for_each(add_if_lockless, list))
-		return;
-	/* Without CONFIG_NET_SCHED there is no dump, and no other qdisc. */
-	all = if_nameindex();
 	for (one = all; one && one->if_index; one++)
 		if (!link_get(one->if_index, &link) &&
 		    (!strcmp(link.qdisc, "pfifo_fast") ||
@@ -97,39 +129,64 @@ static void find_interfaces(struct interfaces *list)
 		if_freenameindex(all);
 }
 
+static void find_interfaces(struct interfaces *list)
+{
+	size_t size;
+
+	list->script = open_memstream(&list->commands, &size);
+	if (!list->script)
+		errx(EXIT_USAGE, "out of memory");
+	fputs("sysctl -w net.core.default_qdisc=pfifo\n", list->script);
+	if (qdisc_for_each(add_if_lockless, list)) {
+		add_without_dump(list);
+		rewind(list->script);
+		fputs("# none: tc cannot reach this kernel's qdiscs\n",
+		      list->script);
+	}
+	fclose(list->script);
+}
+
+static void print_not_tried(void)
+{
+	int column = 0;
+	size_t i;
+
+	printf("Not tried ('unstuck status' finds these in the source):");
+	for (i = 0; i < ARRAY_SIZE(not_tried); i++) {
+		if (!i || column + strlen(not_tried[i]) > 78)
+			column = printf("\n ") - 1;
+		column += printf(" %s", not_tried[i]);
+	}
+	putchar('\n');
+}
+
 static void print_text(enum verdict verdict, const struct test *test,
 		       const char *release, const struct interfaces *list)
 {
+	const char *line;
 	size_t i;
 
-	if (verdict == CANNOT_TELL) {
+	if (verdict == CANNOT_TELL)
 		printf("Linux %s: cannot tell: %s\n", release, test->why);
-		return;
-	}
-	if (verdict == NOT_SEEN) {
+	else if (verdict == NOT_SEEN)
 		printf("Linux %s: not seen in %lu rounds (%lu contended)\n",
 		       release, test->rounds, test->met);
-		return;
-	}
-	printf("Linux %s: affected: a packet was stranded in round %lu\n",
-	       release, test->rounds);
+	else
+		printf("Linux %s: affected: %s in round %lu\n",
+		       release, "a packet was stranded", test->rounds);
+	print_not_tried();
 	printf("Interfaces with a lockless qdisc:");
 	for (i = 0; i < list->count; i++)
 		printf(" %s", list->names[i]);
 	puts(list->count ? "" : " none in this network namespace");
-	puts("Workaround: " WORKAROUND);
-}
-
-/* A byte that is not ASCII stands for the code point of that number. */
-static void print_string(const char *before, const char *text)
-{
-	const unsigned char *c;
-
-	printf("%s\"", before);
-	for (c = (const unsigned char *)text; *c; c++)
-		printf(*c < ' ' || *c > '~' || strchr("\"\\", *c) ?
-		       "\\u%04x" : "%c", *c);
-	putchar('"');
+	if (verdict != AFFECTED && !list->count)
+		return;
+	puts(verdict == AFFECTED ? "Workaround, as root:" :
+	     "Workaround, as root, if 'unstuck watch' finds stranded packets:");
+	for (line = list->commands; *line; line += i + 1) {
+		i = strcspn(line, "\n");
+		printf("  %.*s\n", (int)i, line);
+	}
 }
 
 static void print_json(enum verdict verdict, const struct test *test,
@@ -150,8 +207,11 @@ static void print_json(enum verdict verdict, const struct test *test,
 	for (i = 0; i < list->count; i++)
 		print_string(i ? ", " : "", list->names[i]);
 	print_string("], \"workaround\": ",
-		     verdict == AFFECTED ? WORKAROUND : "");
-	puts("}");
+		     verdict == AFFECTED ? list->commands : "");
+	printf(", \"not_tried\": [");
+	for (i = 0; i < ARRAY_SIZE(not_tried); i++)
+		print_string(i ? ", " : "", not_tried[i]);
+	puts("]}");
 }
 
 static void __noreturn print_help(FILE *to, int status)
@@ -205,10 +265,10 @@ int main(int argc, char **argv)
 		print_help(stderr, EXIT_USAGE);
 
 	verdict = find_out(&test, seconds);
-	if (verdict == AFFECTED)
-		find_interfaces(&list);
+	find_interfaces(&list);
 	uname(&uts);
 	(json ? print_json : print_text)(verdict, &test, uts.release, &list);
 	free(list.names);
+	free(list.commands);
 	return verdict;
 }
