@@ -1,0 +1,74 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reading rtnetlink. */
+#include "netlink.h"
+#include "util.h"
+
+int netlink_open(unsigned int groups)
+{
+	struct sockaddr_nl address = { .nl_family = AF_NETLINK };
+	int fd = socket(AF_NETLINK, SOCK_RAW, NETLINK_ROUTE);
+
+	address.nl_groups = groups;
+	if (fd < 0 || bind(fd, (void *)&address, sizeof(address)))
+		err(EXIT_USAGE, "cannot open a netlink socket");
+	return fd;
+}
+
+/* Reads up to the end of a dump, or up to an error, which it returns as a
+ * positive errno.
+ */
+int netlink_read(int fd, int flags, message_fn fn, void *arg)
+{
+	static struct nlmsghdr buf[32768 / sizeof(struct nlmsghdr)];
+	struct nlmsghdr *message;
+	long len;
+
+	while ((len = recv(fd, buf, sizeof(buf), flags)) > 0) {
+		for (message = buf; len >= (long)sizeof(*message) &&
+		     len >= (long)message->nlmsg_len;
+		     message = NLMSG_NEXT(message, len)) {
+			if (message->nlmsg_type == NLMSG_DONE ||
+			    message->nlmsg_type == NLMSG_ERROR)
+				return -*(int *)NLMSG_DATA(message);
+			fn(message, arg);
+		}
+	}
+	return len ? errno : EIO;
+}
+
+/* @size is that of the request's fixed part. Returns as netlink_read() does. */
+int netlink_dump(int fd, int type, size_t size, message_fn fn, void *arg)
+{
+	struct nlmsghdr request[4] = { {
+		.nlmsg_len = NLMSG_LENGTH(size),
+		.nlmsg_type = type,
+		.nlmsg_flags = NLM_F_REQUEST | NLM_F_DUMP,
+	} };
+
+	if (send(fd, request, request->nlmsg_len, 0) < 0)
+		return errno;
+	return netlink_read(fd, 0, fn, arg);
+}
+
+struct rtattr *attr_find(struct rtattr *attr, int len, int type)
+{
+	for (; RTA_OK(attr, len); attr = RTA_NEXT(attr, len))
+		if ((attr->rta_type & NLA_TYPE_MASK) == type)
+			return attr;
+	return NULL;
+}
+
+struct rtattr *attr_nested(struct rtattr *nest, int type)
+{
+	return nest ? attr_find(RTA_DATA(nest), RTA_PAYLOAD(nest), type) : NULL;
+}
+
+/* What the attribute lacks reads as zeroes. It may be NULL. */
+void attr_get(const struct rtattr *attr, void *to, size_t size)
+{
+	size_t len = attr ? RTA_PAYLOAD(attr) : 0;
+
+	memset(to, 0, size);
+	if (len)
+		memcpy(to, RTA_DATA(attr), len < size ? len : size);
+}

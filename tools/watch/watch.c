@@ -1,0 +1,210 @@
+// SPDX-License-Identifier: GPL-2.0
+/* unstuck-watch: reports packets that sit in a qdisc with no progress. */
+#include <getopt.h>
+#include <signal.h>
+#include <sys/stat.h>
+#include <sys/utsname.h>
+
+#include "watch.h"
+
+#define DEFAULT_THRESHOLD_MS	100
+#define MAX_INTERVAL		0.5
+/* The Prometheus file is written this often, and sooner if there is news. */
+#define METRICS_SECONDS		10
+#define NEWS_SECONDS		1
+
+static void print_help(FILE *to, int status)
+{
+	fputs("usage: unstuck-watch [--force] [--json] [--prometheus FILE]\n"
+	      "                     [--seconds N] [--threshold MS] [INTERFACE...]\n"
+	      "Exit status: 0 no stall but a shaper's, 1 stranded or held by\n"
+	      "the driver, 2 usage or environment, 4 only stalls whose cause it\n"
+	      "cannot tell.\n",
+	      to);
+	exit(status);
+}
+
+static long parse_number(const char *option, long min, long max)
+{
+	char *end;
+	long n;
+
+	n = strtol(optarg, &end, 10);
+	if (*end || n < min || n > max)
+		errx(EXIT_USAGE,
+		     "%s takes a whole number from %ld to %ld, not '%s'",
+		     option, min, max, optarg);
+	return n;
+}
+
+/* Returns the value of --seconds, or 0. */
+static long parse_options(struct watch *w, int argc, char **argv)
+{
+	static const struct option options[] = {
+		{ "force", no_argument, NULL, 'f' },
+		{ "help", no_argument, NULL, 'h' },
+		{ "json", no_argument, NULL, 'j' },
+		{ "prometheus", required_argument, NULL, 'p' },
+		{ "seconds", required_argument, NULL, 's' },
+		{ "threshold", required_argument, NULL, 't' },
+		{}
+	};
+	long seconds = 0, ms = DEFAULT_THRESHOLD_MS;
+	int option;
+
+	while ((option = getopt_long(argc, argv, "h", options, NULL)) != -1) {
+		if (option == 'f')
+			w->force = true;
+		else if (option == 'j')
+			w->json = true;
+		else if (option == 'p')
+			w->metrics = optarg;
+		else if (option == 's')
+			seconds = parse_number("--seconds", 1, 1000000000);
+		else if (option == 't')
+			ms = parse_number("--threshold", 20, 60000);
+		else if (option == 'h')
+			print_help(stdout, EXIT_SUCCESS);
+		else
+			print_help(stderr, EXIT_USAGE);
+	}
+	w->threshold = ms / 1e3;
+	w->names = argv + optind;
+	w->name_count = argc - optind;
+	return seconds;
+}
+
+static void check_options(struct watch *w, long seconds)
+{
+	struct stat file;
+	const char *name;
+	size_t i;
+
+	if (seconds && seconds <= w->threshold)
+		errx(EXIT_USAGE, "--seconds must be longer than --threshold");
+	/* The rename would replace a device or a link, and not write to it. */
+	if (w->metrics && !lstat(w->metrics, &file) && !S_ISREG(file.st_mode))
+		errx(EXIT_USAGE, "--prometheus: '%s' is not a plain file",
+		     w->metrics);
+	for (i = 0; i < w->name_count; i++) {
+		name = w->names[i];
+		if (!*name || strlen(name) >= IFNAMSIZ ||
+		    strpbrk(name, "/: \t\n"))
+			errx(EXIT_USAGE,
+			     "'%s' cannot be the name of an interface", name);
+		w->name_seen = grow(w->name_seen, i, sizeof(bool));
+	}
+}
+
+/* With leaked-seqlock, to read the counters of mq can stop its first queue. */
+static void check_kernel(void)
+{
+	int major = 0, minor = 0;
+	struct utsname uts;
+
+	if (uname(&uts) || sscanf(uts.release, "%d.%d", &major, &minor) != 2)
+		return;
+	if (major * 100 + minor < 416 || major * 100 + minor >= 514)
+		return;
+	if (strstr(uts.version, "PREEMPT_RT") ||
+	    strstr(uts.version, "PREEMPT RT"))
+		errx(EXIT_USAGE, "on Linux %s with PREEMPT_RT, %s; %s",
+		     uts.release, "watching can hang a multiqueue NIC",
+		     "add --force if there is none, or leaked-seqlock is cured");
+}
+
+/* Returns a name that no interface has had so far, or NULL. */
+static const char *missing_name(struct watch *w)
+{
+	const char *missing = NULL;
+	size_t i;
+
+	for (i = 0; i < w->name_count; i++) {
+		w->name_seen[i] = w->name_seen[i] || link_exists(w->names[i]);
+		if (!w->name_seen[i] && !missing)
+			missing = w->names[i];
+	}
+	return missing;
+}
+
+static void introduce(struct watch *w)
+{
+	size_t i, j;
+
+	fprintf(stderr,
+		"== watching %zu queue%s for stalls of %.0f ms or more\n",
+		w->queue_count, w->queue_count == 1 ? "" : "s",
+		w->threshold * 1e3);
+	for (i = 0; i < w->name_count; i++) {
+		for (j = 0; j < w->queue_count; j++)
+			if (!strcmp(w->queues[j].interface, w->names[i]))
+				break;
+		if (j == w->queue_count)
+			fprintf(stderr,
+				"   note: %s has no qdisc to watch yet%s\n",
+				w->names[i], link_exists(w->names[i]) ? "" :
+				": there is no such interface");
+	}
+}
+
+/* Sleeps until the next sample. Returns false if we are told to stop. */
+static bool pause_for(double seconds, const sigset_t *signals)
+{
+	struct timespec time = { .tv_nsec = seconds * 1e9 };
+
+	return sigtimedwait(signals, NULL, &time) < 0;
+}
+
+static void run(struct watch *w, long seconds)
+{
+	double interval = w->threshold / 2, start = now(), written = start;
+	sigset_t signals;
+
+	if (interval > MAX_INTERVAL)
+		interval = MAX_INTERVAL;
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGTERM);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+
+	queues_sample(w);
+	if (w->metrics)
+		metrics_write(w);
+	introduce(w);
+	do {
+		missing_name(w);
+		queues_probe(w, true);
+		if (w->metrics && now() - written >=
+		    (w->news ? NEWS_SECONDS : METRICS_SECONDS)) {
+			metrics_write(w);
+			written = now();
+		}
+		if (!pause_for(interval, &signals))
+			break;
+		queues_probe(w, false);
+		queues_sample(w);
+	} while (!seconds || now() - start < seconds);
+}
+
+int main(int argc, char **argv)
+{
+	struct watch w = {};
+	long seconds;
+
+	seconds = parse_options(&w, argc, argv);
+	check_options(&w, seconds);
+	if (!w.force)
+		check_kernel();
+	run(&w, seconds);
+	queues_finish(&w);
+	if (w.metrics)
+		metrics_write(&w);
+	report_summary(&w);
+
+	if (total_stalls(&w, STRANDED) || total_stalls(&w, DRIVER))
+		return EXIT_STALL;
+	if (missing_name(&w))
+		errx(EXIT_USAGE, "there was no interface called '%s'",
+		     missing_name(&w));
+	return total_stalls(&w, UNKNOWN) ? EXIT_UNKNOWN : EXIT_SUCCESS;
+}

@@ -1,0 +1,59 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+#ifndef WATCH_H
+#define WATCH_H
+
+#include "kernel.h"
+
+struct queue {
+	struct qdisc qdisc;
+	char interface[IFNAMSIZ];
+	struct tracker tracker;
+	bool announced;		/* its stall, as one that lasts */
+	enum cause cause;	/* that was announced */
+};
+
+enum state {
+	ONGOING,	/* there will be another report of it */
+	ENDED,
+	UNFINISHED,	/* the queue went away, or we did */
+};
+
+struct total {
+	char interface[IFNAMSIZ];
+	unsigned long stalls[CAUSES];
+	double seconds[CAUSES];
+};
+
+struct watch {
+	/* From the command line. */
+	char **names;		/* of the interfaces; none means all */
+	size_t name_count;
+	double threshold;	/* the shortest stall */
+	bool force, json;
+	const char *metrics;	/* the Prometheus file */
+
+	bool *name_seen;
+	struct queue *queues;
+	size_t queue_count;
+	struct total *totals;	/* of the interfaces that have had a stall */
+	size_t total_count;
+	bool news;		/* since the last metrics_write() */
+};
+
+/* queues.c */
+void queues_sample(struct watch *w);
+void queues_probe(struct watch *w, bool only_new);
+void queues_finish(struct watch *w);
+bool queue_is_stalled(const struct watch *w, const struct queue *q);
+
+/* report.c */
+void report(struct watch *w, const struct queue *q, const struct stall *stall,
+	    enum state state);
+struct total *total_find(const struct watch *w, const char *interface);
+unsigned long total_stalls(const struct watch *w, enum cause cause);
+void report_summary(const struct watch *w);
+
+/* metrics.c */
+void metrics_write(struct watch *w);
+
+#endif
