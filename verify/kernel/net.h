@@ -140,7 +140,9 @@ static inline void rtnl_kfree_skbs(struct sk_buff *skb, struct sk_buff *last)
 #define __netdev_watchdog_up			nothing
 #define dev_core_stats_tx_dropped_inc		nothing
 #define dev_hold				nothing
+#define dev_hold_track				nothing
 #define dev_put					nothing
+#define dev_put_track				nothing
 #define dev_watchdog_up				nothing
 #define gen_kill_estimator			nothing
 #define gnet_stats_basic_sync_init		nothing
