@@ -50,7 +50,7 @@ static bool serve_early(struct state *s, int cpu, const struct request *r,
 	case OP_STORE ... OP_ADD:
 		if (r->op == OP_RELEASE && r->expected &&
 		    !(memory_view(s, cpu, r) & r->span))
-			fail(CRASHED, "a lock that is free is unlocked", cpu, r);
+			fail(CRASHED, "a free lock is unlocked", cpu, r);
 		memory_delay(s, cpu, r);
 		return true;
 	case OP_MB ... OP_AFTER_ATOMIC:

@@ -3,12 +3,13 @@
 #ifndef STATE_H
 #define STATE_H
 
+#include <endian.h>
 #include <stddef.h>
 #include <stdio.h>
 
 #include "../machine.h"
 
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ || !defined(__LP64__)
+#if BYTE_ORDER - LITTLE_ENDIAN || !defined(__LP64__)
 #error "the search needs a 64-bit little-endian host"
 #endif
 
