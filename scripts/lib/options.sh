@@ -74,6 +74,10 @@ check_number() {
 	fi
 }
 
+check_series() {
+	[[ $(row patches/series "$1") ]] || die "no series is called '$1' ($(keys patches/series))"
+}
+
 # check_file OPTION PATH
 check_file() {
 	[[ -f $2 && -r $2 ]] || die "$1: cannot read the file '$2'"
