@@ -3,7 +3,8 @@
  * words, and reports on the second serial port in lines that start with '@'.
  * "@done" comes last, so a guest that dies can never look like one that passed.
  *
- * Called as "stall", it is the $NETIF_STALL that asks the host on the third.
+ * Called as "stall" or "carrier", it is $NETIF_STALL or $NETIF_CARRIER, and
+ * asks the host on the third.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -73,6 +74,14 @@ static void mount_kernel_filesystems(void)
 	mount_on("/dev/pts", "devpts", "none", 0, NULL);
 	mount_on("/proc", "proc", "none", 0, NULL);
 	mount_on("/sys", "sysfs", "none", 0, NULL);
+}
+
+static void link_open_files(void)
+{
+	check(symlink("/proc/self/fd", "/dev/fd"), "/dev/fd");
+	check(symlink("fd/0", "/dev/stdin"), "/dev/stdin");
+	check(symlink("fd/1", "/dev/stdout"), "/dev/stdout");
+	check(symlink("fd/2", "/dev/stderr"), "/dev/stderr");
 }
 
 static void open_report(void)
@@ -146,10 +155,6 @@ static void step_host(char **words)
 	mount_on("/dev/shm", "tmpfs", "none", 0, NULL);
 	mount_on(words[1], "9p", "share", 0,
 		 words[2] ? NINE_P ",cache=loose" : NINE_P ",cache=mmap");
-	check(symlink("/proc/self/fd", "/dev/fd"), "/dev/fd");
-	check(symlink("fd/0", "/dev/stdin"), "/dev/stdin");
-	check(symlink("fd/1", "/dev/stdout"), "/dev/stdout");
-	check(symlink("fd/2", "/dev/stderr"), "/dev/stderr");
 	setenv("PATH", "/usr/sbin:/usr/bin:/sbin:/bin", 1);
 	setenv("TMPDIR", "/dev/shm", 1);
 }
@@ -210,19 +215,21 @@ static void run_job(void)
 		run_step(line);
 }
 
-static int ask_host_to_stall(const char *state)
+static int ask_host(const char *what, const char *state)
 {
 	int fd = open_port(STALL_PORT);
 	char answer;
 
-	dprintf(fd, "%s\n", state);
+	dprintf(fd, "%s %s\n", what, state);
 	return read(fd, &answer, 1) != 1 || answer != 'y';
 }
 
 int main(int argc, char **argv)
 {
-	if (argc == 2 && !strcmp(program_invocation_short_name, "stall"))
-		return ask_host_to_stall(argv[1]);
+	const char *name = program_invocation_short_name;
+
+	if (argc == 2 && (!strcmp(name, "stall") || !strcmp(name, "carrier")))
+		return ask_host(name, argv[1]);
 	if (getpid() != 1) {
 		fputs("this is the init of a guest\n", stderr);
 		return EXIT_FAILURE;
@@ -230,6 +237,7 @@ int main(int argc, char **argv)
 
 	mount_kernel_filesystems();
 	open_report();
+	link_open_files();
 	choose_default_qdisc();
 	run_job();
 	sync();
