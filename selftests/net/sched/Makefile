@@ -13,8 +13,27 @@ TEST_GEN_PROGS := \
 	qdisc_stopped \
 # end of TEST_GEN_PROGS
 
-TEST_FILES := settings
-TEST_PROGS := qdisc_counters.sh
+TEST_GEN_FILES := \
+	matrix_device \
+	matrix_send \
+	matrix_xdp \
+# end of TEST_GEN_FILES
+
+TEST_FILES := \
+	matrix_check.sh \
+	matrix_devices.sh \
+	matrix_events.sh \
+	matrix_qdiscs.sh \
+	settings \
+# end of TEST_FILES
+
+TEST_PROGS := \
+	qdisc_counters.sh \
+	qdisc_estimator.sh \
+	qdisc_matrix.sh \
+# end of TEST_PROGS
 
 include ../../lib.mk
 include lib/Makefile
+
+$(TEST_GEN_FILES): $(LIB_OBJECTS)

@@ -14,7 +14,8 @@
 #
 # NETIF names an unused interface to test as well. NETIF_STALL and
 # NETIF_CARRIER are programs that take "on" or "off", and that stop it from
-# sending and switch its carrier.
+# sending and switch its carrier. NETIF_STALL_BARS names an event that must not
+# be tried while it is stalled.
 
 # Where a child goes: "-" nowhere, a number in that class, "queues" in a class
 # for each tx queue, and "class" in one that is made with the last options.
@@ -43,7 +44,7 @@ readonly QDISCS=(
 	'mq		queues'
 	'mqprio		queues	num_tc 1 map 0 queues 4@0 hw 0'
 	'multiq		queues'
-	'netem		1	delay 2ms'
+	'netem		1	delay 2ms limit 10'
 	'noqueue	-'
 	'pfifo		-'
 	'pfifo_fast	-'
@@ -51,7 +52,7 @@ readonly QDISCS=(
 	'pie		-'
 	'plug		-	limit 1000000 | release_indefinite'
 	'prio		2'
-	'qfq		class'
+	'qfq		class	| weight 1 maxpkt 2048'
 	'red		1	limit 1m min 100k max 300k avpkt 1k bandwidth 10mbit'
 	'sfb		1'
 	'sfq		-'
@@ -168,6 +169,8 @@ play()
 
 	IFS=';' read -r driver state qdiscs steps <<<"${CASES[$1]}"
 	IFS='|' read -ra steps <<<"$steps"
+	[[ $1 != "matrix_netif_${NETIF_STALL_BARS}_stopped" ]] ||
+		skip "NETIF_STALL_BARS rules it out" || return
 	use_device "$driver" || return
 	# shellcheck disable=SC2086 # one word for each qdisc
 	stack ${qdiscs:-$usual} && expect_rest && start_counting || return
