@@ -14,7 +14,7 @@ TESTS = $(call programs,$(SELFTESTS))
 LIBRARY = src/library.a
 
 guest: init $(TESTS)
-benchmarks: init bench count.so
+benchmarks: init bench count.so profile.so
 
 $(LIBRARY): $(call objects,$(SELFTESTS)/*)
 	$(shell $(CC) -print-prog-name=ar) rcs $@ $^
@@ -32,7 +32,7 @@ src/tools/check.o: CFLAGS += -DNOT_TRIED='$(patsubst %/facts,"%"$(COMMA),$(UNTRI
 bench: $(call objects,src/bench/guest) $(LIBRARY)
 	$(LINK_STATIC)
 
-count.so: src/bench/plugin/count.c
+%.so: src/bench/plugin/%.c
 	$(CC) $(CFLAGS) -shared -fPIC -o $@ $<
 
 $(notdir $(wildcard src/tools/*)): $(call objects,src/tools/*)

@@ -18,6 +18,7 @@ static const struct benchmark {
 	{ "latency", bench_latency },
 	{ "link", bench_link },
 	{ "pktgen", bench_pktgen },
+	{ "profile", bench_profile },
 	{ "ramp", bench_ramp },
 	{ "repeat", bench_repeat },
 };

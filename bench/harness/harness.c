@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
-/* usage: harness THREADS MILLISECONDS
+/* usage: harness THREADS MILLISECONDS [MPPS | full-bql | full-ring]
  *
- * Pinned threads send through a tree's own __dev_xmit_skb(), pfifo_fast and
- * net_tx_action() as fast as they can. Prints the nanoseconds a packet, and the
- * Mpps, that reached the driver. That also checks each sender's order.
+ * Pinned threads send through a tree's own code: as fast as they can, at the
+ * given rate in all, or into a link that is too slow. On the fast link, every
+ * second slice of the time goes without a qdisc. Prints a metric and its value
+ * on each line. These are medians of the slices, so that it does not matter if
+ * the host takes a core away now and then.
  */
 #include <err.h>
 #include <pthread.h>
@@ -12,147 +14,226 @@
 
 #include "lib/util.h"
 
-#include "kernel.h"
-#include "tree.c"
+#include "cpu.h"
 
-#define MAX_THREADS	64
-/* What a sender may have in flight, as a socket's buffer would see to. */
-#define WINDOW		256
-#define WARM_UP_MS	3
+#define SLICE_NS	500000
+#define PAUSE_NS	40000
+#define MAX_SLICES	4000
+#define WARM_UP_SLICES	2
 #define STUCK_SECONDS	5
 
-struct per_cpu cpus[MAX_THREADS];
+struct series {
+	int count;
+	double value[MAX_SLICES];
+};
 
-static struct sender {
-	struct sk_buff skbs[WINDOW];
-	u32 newest ____cacheline_aligned;	/* under the seqlock */
-	u64 taken ____cacheline_aligned;	/* by the driver on this CPU */
-} senders[MAX_THREADS];
+static struct cpu all[MAX_THREADS];
+static double ticks_per_ns;
+static int threads;
 
-static struct netdev_queue txq ____cacheline_aligned;
-static struct net_device device = { .tx_queue_len = 1000, .tx = &txq };
-static __thread struct sender *self;
-static struct Qdisc *qdisc;
+/* The first thread leads, and the others follow it from one stage to the next. */
+static struct slice slice ____cacheline_aligned;
+static int stage ____cacheline_aligned, arrived ____cacheline_aligned;
 
-noinline struct sk_buff *dev_hard_start_xmit(struct sk_buff *skb,
-					     struct net_device *dev,
-					     struct netdev_queue *queue,
-					     int *ret)
+static void enter(struct cpu *cpu)
 {
-	struct sk_buff *next;
-
-	for (; skb; skb = next) {
-		next = skb->next;
-		if ((int)(skb->number - senders[skb->sender].newest) <= 0)
-			errx(EXIT_FAILURE, "a packet was overtaken");
-		senders[skb->sender].newest = skb->number;
-		WRITE_ONCE(self->taken, self->taken + 1);
-		store(&skb->in_flight, false);
-	}
-	*ret = 0;
-	return NULL;
-}
-
-void kfree_skb_list(struct sk_buff *skb)
-{
-	store(&skb->in_flight, false);
-}
-
-/* As local_bh_enable() does. Only old trees' handler takes an argument. */
-static void run_softirq(void)
-{
-	void (*handler)(void *unused) = (void *)net_tx_action;
-
-	while (this_cpu_ptr(cpus)->softirq_pending) {
-		this_cpu_ptr(cpus)->softirq_pending = false;
-		READ_ONCE(handler)(NULL);
-	}
-}
-
-static void *send_forever(void *id)
-{
-	struct sk_buff *skb;
-	u32 number;
-
-	self = &senders[(long)id];
-	if (cpu_pin(cpu_nth((long)id)))
+	if (cpu_pin(cpu_nth(cpu->id)))
 		err(EXIT_FAILURE, "cannot pin a thread");
-	cpu_offset = (long)id * sizeof(*cpus);
-	cpus[(long)id].softnet.output_queue_tailp =
-		&cpus[(long)id].softnet.output_queue;
-	for (number = 1;; number++) {
-		skb = &self->skbs[number % WINDOW];
-		while (load(&skb->in_flight))
-			cpu_relax();
-		skb->next = NULL;
-		skb->len = 60;
-		skb->sender = (long)id;
-		skb->number = number;
-		skb->in_flight = true;
-		qdisc_skb_cb(skb)->pkt_len = skb->len;
-		__dev_xmit_skb(skb, READ_ONCE(qdisc), &device, &txq);
-		run_softirq();
+	memset(&cpu->seen, 0, sizeof(cpu->seen));
+	cpu->random = cpu->id + 1;
+	seen = &cpu->seen;
+	path_enter_cpu(cpu->id);
+}
+
+static void *follow(void *arg)
+{
+	struct cpu *cpu = arg;
+	int mine;
+
+	enter(cpu);
+	for (mine = 1;; mine++) {
+		add(&arrived, 1);
+		while (load(&stage) < mine)
+			cpu_serve(cpu, 0);
+		cpu_send(cpu, &slice);
 	}
 	return NULL;
 }
 
-static void create_qdisc(void)
+static void wait_for_followers(void)
 {
-	size_t size = sizeof(*qdisc) + sizeof(struct pfifo_fast_priv);
-
-	qdisc = memset(aligned_alloc(4096, 2 * 4096), 0, size);
-	qdisc->flags = TCQ_F_NOLOCK | TCQ_F_CPUSTATS | TCQ_F_ONETXQUEUE;
-	qdisc->ops = &pfifo_fast_ops;
-	qdisc->enqueue = pfifo_fast_enqueue;
-	qdisc->dequeue = pfifo_fast_dequeue;
-	qdisc->dev_queue = &txq;
-	qdisc->cpu_bstats = (void *)cpus[0].bstats;
-	qdisc->cpu_qstats = &cpus[0].qstats;
-#ifdef QDISC_HAS_EMPTY
-	qdisc->empty = true;
-#endif
-	__skb_queue_head_init(&qdisc->gso_skb);
-	__skb_queue_head_init(&qdisc->skb_bad_txq);
-	txq.dev = &device;
-	if (pfifo_fast_init(qdisc, NULL, NULL))
-		errx(EXIT_FAILURE, "pfifo_fast_init() failed");
+	while (load(&arrived) < (stage + 1) * (threads - 1))
+		cpu_serve(all, ticks());
 }
 
-static u64 all_taken(void)
+static bool is_in_flight(void)
 {
-	u64 sum = 0;
+	int id, i;
+
+	for (id = 0; id < threads; id++)
+		for (i = 0; i < WINDOW; i++)
+			if (READ_ONCE(all[id].skbs[i].in_flight))
+				return true;
+	return false;
+}
+
+/* A kernel may strand a packet, so this does not trust it to run its qdisc. */
+static void drain(void)
+{
+	double end = now() + STUCK_SECONDS;
+
+	while (is_in_flight()) {
+		if (nic_is_idle())
+			__netif_schedule(txq.qdisc);
+		cpu_serve(all, ticks());
+		if (now() > end)
+			errx(EXIT_FAILURE, "a packet does not come through");
+	}
+}
+
+struct tally {
+	double packets, busy_ns, softirqs;
+};
+
+static struct tally run_slice(bool qdisc)
+{
+	struct tally sum = {};
 	int id;
 
-	for (id = 0; id < MAX_THREADS; id++)
-		sum += READ_ONCE(senders[id].taken);
+	wait_for_followers();
+	drain();
+	for (id = 0; id < threads; id++) {
+		all[id].seen.packets = 0;
+		all[id].softirqs = 0;
+	}
+	slice.qdisc = qdisc;
+	slice.start = ticks() + PAUSE_NS * ticks_per_ns;
+	slice.end = slice.start + SLICE_NS * ticks_per_ns;
+	add(&stage, 1);
+	cpu_send(all, &slice);
+	while (load(&arrived) < (stage + 1) * (threads - 1))
+		cpu_relax();
+
+	for (id = 0; id < threads; id++) {
+		sum.packets += READ_ONCE(all[id].seen.packets);
+		sum.softirqs += READ_ONCE(all[id].softirqs);
+		sum.busy_ns += all[id].busy / ticks_per_ns;
+	}
 	return sum;
+}
+
+static int compare(const void *a, const void *b)
+{
+	return (*(double *)a > *(double *)b) - (*(double *)a < *(double *)b);
+}
+
+static double quantile(double *values, int count, double share)
+{
+	qsort(values, count, sizeof(*values), compare);
+	return values[(int)(share * count)];
+}
+
+static void note(struct series *series, double value)
+{
+	series->value[series->count++] = value;
+}
+
+static double median(struct series *series)
+{
+	return quantile(series->value, series->count, 0.5);
+}
+
+static void print_latency(void)
+{
+	static double us[MAX_THREADS * MAX_LATENCIES];
+	int count = 0, id;
+	u32 i;
+
+	for (id = 0; id < threads; id++)
+		for (i = 0; i < all[id].seen.latencies; i++)
+			us[count++] = all[id].seen.latency[i] / ticks_per_ns / 1e3;
+	if (count)
+		printf("p99-us\t%.5g\n", quantile(us, count, 0.99));
+}
+
+static void measure(int slices, enum link link)
+{
+	static struct series rate, cpu, softirqs, limit, cost;
+	double end = now() + STUCK_SECONDS;
+	struct tally with, without;
+
+	while (rate.count < slices && (!rate.count || now() < end)) {
+		with = run_slice(true);
+		without = link == FAST_LINK ? run_slice(false) : with;
+		if (!with.packets || !without.packets) {
+			if (!rate.count && now() > end)
+				errx(EXIT_FAILURE, "no packet came through");
+			continue;
+		}
+		note(&rate, with.packets * 1e3 / SLICE_NS);
+		note(&cpu, with.busy_ns / with.packets);
+		note(&softirqs, with.softirqs / with.packets);
+		note(&limit, without.packets * 1e3 / SLICE_NS);
+		note(&cost, with.busy_ns / with.packets -
+			    without.busy_ns / without.packets);
+	}
+
+	printf("ns/packet\t%.5g\nMpps\t%.5g\n", 1e3 / median(&rate),
+	       median(&rate));
+	printf("cpu-ns/packet\t%.5g\n", median(&cpu));
+	print_latency();
+	if (link != FAST_LINK) {
+		printf("softirqs/packet\t%.5g\n", median(&softirqs));
+		return;
+	}
+	printf("qdisc-ns/packet\t%.5g\n", median(&cost));
+	if (!slice.gap)
+		printf("no-qdisc-Mpps\t%.5g\n", median(&limit));
+}
+
+static void calibrate(void)
+{
+	double since = now();
+	u64 first = ticks();
+
+	while (now() - since < 0.001)
+		;
+	ticks_per_ns = (ticks() - first) / ((now() - since) * 1e9);
 }
 
 int main(int argc, char **argv)
 {
-	long threads = argc == 3 ? atol(argv[1]) : 0, id;
+	int slices = argc > 2 ? atoi(argv[2]) : 0, id;
+	const char *offer = argc > 3 ? argv[3] : "";
+	enum link link = FAST_LINK;
 	pthread_t thread;
-	double start, ns;
-	u64 taken;
 
-	if (threads < 1 || threads > MAX_THREADS || threads > cpu_count())
-		errx(2, "usage: harness THREADS MILLISECONDS, a CPU a thread");
-	create_qdisc();
-	for (id = 0; id < threads; id++)
-		if (pthread_create(&thread, NULL, send_forever, (void *)id))
+	threads = argc > 1 ? atoi(argv[1]) : 0;
+	if (threads < 1 || threads > MAX_THREADS || threads > cpu_count() ||
+	    slices < 1 || slices > MAX_SLICES)
+		errx(2, "usage: harness THREADS MILLISECONDS [LOAD], a CPU a thread");
+	calibrate();
+	if (!strcmp(offer, "full-bql"))
+		link = FULL_BQL;
+	else if (!strcmp(offer, "full-ring"))
+		link = FULL_RING;
+	else if (atof(offer) > 0)
+		slice.gap = threads * 1e3 / atof(offer) * ticks_per_ns;
+
+	path_create();
+	nic_open(link, INTERRUPT_NS * ticks_per_ns);
+	for (id = 1; id < threads; id++) {
+		all[id].id = id;
+		if (pthread_create(&thread, NULL, follow, &all[id]))
 			errx(EXIT_FAILURE, "cannot start a thread");
-
-	sleep_ms(WARM_UP_MS);
-	taken = all_taken();
-	start = now();
-	/* On a busy host the threads may not have had a turn yet. */
-	do {
-		sleep_ms(atoi(argv[2]));
-	} while (all_taken() == taken && now() - start < STUCK_SECONDS);
-	taken = all_taken() - taken;
-	if (!taken)
-		errx(EXIT_FAILURE, "no packet came through");
-	ns = (now() - start) * 1e9 / taken;
-	printf("%.5g %.5g\n", ns, 1000 / ns);
+	}
+	enter(all);
+	for (id = 0; id < WARM_UP_SLICES; id++)
+		run_slice(true);
+	wait_for_followers();
+	drain();
+	for (id = 0; id < threads; id++)
+		all[id].seen.latencies = 0;
+	measure(slices, link);
 	return EXIT_SUCCESS;
 }

@@ -23,6 +23,7 @@
 #define seqcount_t		unsigned int
 #define net_seqlock_t		seqcount_t
 
+#define MAX_THREADS		64
 #define SMP_CACHE_BYTES		64
 #define KMALLOC_MAX_SIZE	(1 << 22)
 #define IS_ENABLED(option)	false
@@ -65,6 +66,7 @@ struct sk_buff {
 	struct llist_node ll_node;
 	char cb[48];
 	u32 len, priority, sender, number;
+	u64 stamp;
 	u8 fclone;
 	bool in_flight;
 } ____cacheline_aligned;
@@ -80,10 +82,15 @@ struct net_device {
 	struct netdev_queue *tx;
 };
 
+/* With the kernel's cache lines. */
 struct netdev_queue {
 	struct net_device *dev;
+	struct Qdisc *qdisc;
+	spinlock_t _xmit_lock ____cacheline_aligned;
 	unsigned long state;
 };
+
+enum { DRV_XOFF, STACK_XOFF };
 
 struct softnet_data {
 	struct Qdisc *output_queue, **output_queue_tailp;
@@ -95,10 +102,10 @@ struct per_cpu {
 	struct softnet_data softnet;	/* first */
 	struct gnet_stats_queue qstats;
 	u64 bstats[2];
-	bool softirq_pending;
+	bool softirq_pending, in_softirq;
 } __attribute((aligned(4096)));
 
-static __thread long cpu_offset;
+extern __thread long cpu_offset;
 extern struct per_cpu cpus[];
 extern struct softnet_data softnet_data __asm("cpus");
 
@@ -109,13 +116,14 @@ extern struct softnet_data softnet_data __asm("cpus");
 #define this_cpu_dec(x)		this_cpu_add(x, -1)
 #define raise_softirq_irqoff(n)	(this_cpu_ptr(cpus)->softirq_pending = true)
 
-/* The device is dummy's like: one queue that never stops, and no tx lock. */
+/* The device has one queue. */
+#define HARD_TX_LOCK(dev, txq, cpu)		spin_lock(&(txq)->_xmit_lock)
+#define HARD_TX_UNLOCK(dev, txq)		spin_unlock(&(txq)->_xmit_lock)
 #define netdev_get_tx_queue(dev, index)		((dev)->tx + (index))
 #define skb_get_tx_queue(dev, skb)		((dev)->tx)
 #define skb_get_queue_mapping(skb)		0
 #define netdev_cap_txqueue(dev, index)		(index)
 #define netif_xmit_frozen_or_stopped(txq)	(READ_ONCE((txq)->state) & 7)
-#define qdisc_avail_bulklimit(txq)		0
 #define dev_xmit_complete(rc)			((rc) < NET_XMIT_MASK)
 #define validate_xmit_skb_list(skb, dev, again)	(skb)
 #define xfrm_offload(skb)			false
@@ -123,7 +131,43 @@ extern struct softnet_data softnet_data __asm("cpus");
 
 struct sk_buff *dev_hard_start_xmit(struct sk_buff *skb, struct net_device *dev,
 				    struct netdev_queue *txq, int *ret);
+int qdisc_avail_bulklimit(const struct netdev_queue *txq);
 void kfree_skb_list(struct sk_buff *skb);
+
+static inline void __skb_queue_before(struct sk_buff_head *list,
+				      struct sk_buff *next, struct sk_buff *skb)
+{
+	skb->next = next;
+	skb->prev = next->prev;
+	WRITE_ONCE(skb->prev->next, skb);
+	next->prev = skb;
+	list->qlen++;
+}
+
+static inline struct sk_buff *__skb_dequeue(struct sk_buff_head *list)
+{
+	struct sk_buff *skb = list->next;
+
+	if (!list->qlen)
+		return NULL;
+	WRITE_ONCE(list->next, skb->next);
+	skb->next->prev = (void *)list;
+	skb->next = NULL;
+	list->qlen--;
+	return skb;
+}
+
+static inline void skb_queue_splice(struct sk_buff_head *from,
+				    struct sk_buff_head *to)
+{
+	struct sk_buff *first = to->next, *skb;
+
+	while ((skb = __skb_dequeue(from)))
+		__skb_queue_before(to, first, skb);
+}
+
+#define __skb_queue_tail(list, skb) \
+	__skb_queue_before(list, (void *)(list), skb)
 
 #define alloc_hooks(call)			(call)
 #define qdisc_priv(q)				((void *)((q) + 1))
@@ -144,7 +188,7 @@ void kfree_skb_list(struct sk_buff *skb);
 #define skb_peek(list)		(skb_queue_empty(list) ? NULL : (list)->next)
 #define llist_empty(list)			(!READ_ONCE((list)->first))
 #define __skb_queue_head_init(list) \
-	((list)->next = (list)->prev = (void *)(list))
+	((list)->qlen = 0, (list)->next = (list)->prev = (void *)(list))
 #define raw_read_seqcount(count)		READ_ONCE(*(count))
 #define raw_write_seqcount_begin(count) \
 	WRITE_ONCE(*(count), *(count) + 1)
@@ -153,8 +197,6 @@ void kfree_skb_list(struct sk_buff *skb);
 /* These cost nothing, or next to nothing, in a production kernel. */
 #define BUILD_BUG_ON(...)
 #define DEBUG_NET_WARN_ON_ONCE(...)
-#define HARD_TX_LOCK(...)
-#define HARD_TX_UNLOCK(...)
 #define WARN_ON(...)
 #define local_irq_disable()
 #define local_irq_enable()
@@ -178,16 +220,19 @@ void kfree_skb_list(struct sk_buff *skb);
 #define u64_stats_update_end(...)
 #define xfrm_dev_backlog(...)
 
-/* Requeues, locked qdiscs and deferred frees do not happen here. */
+/* For faults/mutants.patch. */
+#define DEFINE_PER_CPU(type, name)	__thread type name
+#define __this_cpu_read(x)		(x)
+#define __this_cpu_write(x, value)	((x) = (value))
+#define in_serving_softirq()		(this_cpu_ptr(cpus)->in_softirq)
+
+/* Locked qdiscs and deferred frees do not happen here. */
 #define unreached(...)			(abort(), NULL)
 #define __clear_bit			unreached
 #define __kfree_skb			unreached
 #define __kfree_skb_defer		unreached
 #define __kfree_skb_flush		unreached
 #define __napi_kfree_skb		unreached
-#define __skb_dequeue			unreached
-#define __skb_queue_before		unreached
-#define __skb_queue_tail		unreached
 #define __test_and_set_bit		unreached
 #define atomic_long_inc_return(...)	(abort(), 0)
 #define atomic_long_set			unreached
@@ -197,7 +242,6 @@ void kfree_skb_list(struct sk_buff *skb);
 #define llist_for_each_entry_safe(...)	while (unreached())
 #define llist_next			unreached
 #define llist_reverse_order		unreached
-#define skb_queue_splice		unreached
 #define smp_processor_id()		(abort(), 0)
 #define try_cmpxchg			unreached
 #define SKB_CONSUMED			0

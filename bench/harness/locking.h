@@ -2,6 +2,7 @@
 /* The kernel's barriers, bit operations and spinlock, as on x86-64. */
 
 #define noinline	__attribute((noipa))
+#define __maybe_unused	__attribute((unused))
 #define likely(x)	__builtin_expect(!!(x), 1)
 #define unlikely(x)	__builtin_expect(!!(x), 0)
 #define READ_ONCE(x)	(*(volatile __typeof(x) *)&(x))
@@ -23,6 +24,7 @@
 #define clear_bit(bit, p) \
 	__atomic_fetch_and(p, ~BIT(bit), __ATOMIC_SEQ_CST)
 #define test_and_set_bit(bit, p) (!!(set_bit(bit, p) & BIT(bit)))
+#define test_and_clear_bit(bit, p) (!!(clear_bit(bit, p) & BIT(bit)))
 
 /* A queued spinlock without the queue: the first waiter is pending, and a
  * trylock does not get past it. Further waiters just try again.
@@ -41,13 +43,13 @@ union spinlock {
 #define spin_is_locked(lock)	READ_ONCE((lock)->word)
 
 /* These two are calls in the kernel as well. */
-static noinline bool spin_trylock(spinlock_t *lock)
+static __maybe_unused noinline bool spin_trylock(spinlock_t *lock)
 {
 	return !READ_ONCE(lock->word) &&
 	       __sync_bool_compare_and_swap(&lock->word, 0, LOCKED);
 }
 
-static noinline void spin_lock(spinlock_t *lock)
+static __maybe_unused noinline void spin_lock(spinlock_t *lock)
 {
 	if (likely(__sync_bool_compare_and_swap(&lock->word, 0, LOCKED)))
 		return;

@@ -63,12 +63,6 @@ static void mark(unsigned int cpu, void *unused)
 	fflush(out);
 }
 
-static bool is(const struct insn *insn, const char *bytes, size_t size)
-{
-	return qemu_plugin_insn_size(insn) == size &&
-	       !memcmp(qemu_plugin_insn_data(insn), bytes, size);
-}
-
 /* It has the prefix, or is an xchg with memory, which needs none. */
 static bool is_locked(const struct insn *insn)
 {
@@ -91,13 +85,12 @@ static void translate(__u64 id, struct block *block)
 	for (n = 0; n < qemu_plugin_tb_n_insns(block); n++) {
 		insn = qemu_plugin_tb_get_insn(block, n);
 		counter = is_locked(insn) ? &locked : NULL;
-		if (is(insn, LOCK_ADD_ZERO, sizeof(LOCK_ADD_ZERO) - 1) ||
-		    is(insn, MFENCE, sizeof(MFENCE) - 1))
+		if (insn_is(insn, LOCK_ADD_ZERO) || insn_is(insn, MFENCE))
 			counter = &fences;
 		if (counter)
 			qemu_plugin_register_vcpu_insn_exec_cb(insn, count, 0,
 							       counter);
-		else if (is(insn, MARKER_BYTES, sizeof(MARKER_BYTES) - 1))
+		else if (insn_is(insn, MARKER_BYTES))
 			qemu_plugin_register_vcpu_insn_exec_cb(insn, mark, 0,
 							       NULL);
 	}

@@ -3,7 +3,7 @@
 #ifndef BENCH_QEMU_H
 #define BENCH_QEMU_H
 
-#include <stddef.h>
+#include <string.h>
 
 #include <linux/types.h>
 
@@ -17,9 +17,19 @@ void qemu_plugin_register_vcpu_insn_exec_cb(struct insn *insn,
 					    void (*fn)(unsigned int cpu,
 						       void *data),
 					    int flags, void *data);
+__u64 qemu_plugin_tb_vaddr(const struct block *block);
 size_t qemu_plugin_tb_n_insns(const struct block *block);
 struct insn *qemu_plugin_tb_get_insn(const struct block *block, size_t n);
 const __u8 *qemu_plugin_insn_data(const struct insn *insn);
 size_t qemu_plugin_insn_size(const struct insn *insn);
+
+#define insn_is(insn, bytes)	insn_matches(insn, bytes, sizeof(bytes) - 1)
+
+static inline int insn_matches(const struct insn *insn, const char *bytes,
+			       size_t size)
+{
+	return qemu_plugin_insn_size(insn) == size &&
+	       !memcmp(qemu_plugin_insn_data(insn), bytes, size);
+}
 
 #endif

@@ -12,6 +12,8 @@ static const struct kind {
 } kinds[] = {
 	{ "exact", ", %ld CPU", "", false },
 	{ "harness", ", threads: %ld", "Mpps", true },
+	{ "full-", ", threads: %ld", NULL, true },
+	{ "load-", ", load: %ld%%", NULL, false },
 	{ "pktgen", ", threads: %ld", "Mpps", true },
 	{ "link", ", streams: %ld", "softirqs/packet", false },
 	{ "repeat", ", streams: %ld", NULL, false },

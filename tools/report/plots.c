@@ -6,6 +6,8 @@
 #include "plots.h"
 #include "util.h"
 
+#define MAX_THREADS	16
+
 static FILE *begin(const char *folder, const char *name, int height)
 {
 	FILE *to = create(folder, format("%s.gp", name));
@@ -29,6 +31,9 @@ static void quote(FILE *to, const char *text)
 static bool is_in_plot(const struct run *run, const struct figure *f,
 		       const char *plot)
 {
+	if (!strncmp(f->benchmark, "load-", 5) ||
+	    !strncmp(f->benchmark, "full-", 5))
+		return false;
 	if (!strcmp(plot, "softirqs"))
 		return !strcmp(f->metric, "softirqs/packet");
 	return !strcmp(f->metric, "instructions/packet") ||
@@ -110,8 +115,13 @@ static void plot_ratios(const struct run *run, const char *folder,
 	finish(to);
 }
 
+/* Without a metric, it has all the figures of its benchmark. */
+struct curves {
+	const char *name, *benchmark, *metric, *axes;
+};
+
 /* Prints a kernel's means if @to is given. Returns how many there are. */
-static int curve(FILE *to, const struct run *run, const char *benchmark, int k)
+static int curve(FILE *to, const struct run *run, struct curves c, int k)
 {
 	const struct figure *f;
 	int count = 0;
@@ -119,7 +129,8 @@ static int curve(FILE *to, const struct run *run, const char *benchmark, int k)
 
 	for (i = 0; i < run->figure_count; i++) {
 		f = run->figures[i];
-		if (strcmp(f->benchmark, benchmark) || !f->of[k].count)
+		if (strcmp(f->benchmark, c.benchmark) || !f->of[k].count ||
+		    (c.metric && strcmp(f->metric, c.metric)))
 			continue;
 		count++;
 		if (to)
@@ -129,26 +140,26 @@ static int curve(FILE *to, const struct run *run, const char *benchmark, int k)
 }
 
 static void plot_curves(const struct run *run, const char *folder,
-			const char *benchmark, const char *axes)
+			struct curves c)
 {
 	FILE *to = NULL;
 	int k;
 
 	for (k = 0; k < run->kernel_count; k++) {
-		if (!curve(NULL, run, benchmark, k))
+		if (!curve(NULL, run, c, k))
 			continue;
 		if (!to) {
-			to = begin(folder, benchmark, 360);
-			fprintf(to, "%s\nplot ", axes);
+			to = begin(folder, c.name, 360);
+			fprintf(to, "%s\nplot ", c.axes);
 		}
-		fputs("'-' with linespoints", to);
+		fputs("'-' smooth unique with linespoints", to);
 		name_curve(to, run, k);
 	}
 	if (!to)
 		return;
 	fputc('\n', to);
 	for (k = 0; k < run->kernel_count; k++)
-		if (curve(to, run, benchmark, k))
+		if (curve(to, run, c, k))
 			fputs("e\n", to);
 	finish(to);
 }
@@ -157,13 +168,42 @@ static void plot_curves(const struct run *run, const char *folder,
 	"set xtics 1; set yrange [0:*]; set xlabel 'second, at " rtt " RTT'\n" \
 	"set ylabel 'packets a second, mean of boots'"
 
+static void plot_loads(const struct run *run, const char *folder, int threads)
+{
+	static const struct curves loads[] = {
+		{ "rate", NULL, "Mpps", "'Mpps'" },
+		{ "cpu", NULL, "cpu-ns/packet", "'ns of CPU a packet'" },
+		{ "tail", NULL, "p99-us",
+		  "'microseconds, 99th percentile'; set logscale y" },
+	};
+	struct curves c;
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(loads); i++) {
+		c = loads[i];
+		c.benchmark = format("load-%d", threads);
+		c.name = format("%s-%s", c.benchmark, c.name);
+		c.axes = format("set xlabel 'load in %%, threads: %d'\n"
+				"set ylabel %s", threads, c.axes);
+		plot_curves(run, folder, c);
+	}
+}
+
 void write_plots(const struct run *run, const char *folder)
 {
+	static const struct curves others[] = {
+		{ "ramp-2ms", "ramp-2ms", NULL, RAMP_AXES("2 ms") },
+		{ "ramp-22ms", "ramp-22ms", NULL, RAMP_AXES("22 ms") },
+		{ "latency", "latency", NULL,
+		  "set logscale xy; set xlabel 'the worst 1 packet in ...'\n"
+		  "set ylabel 'microseconds, mean of boots'" },
+	};
+	size_t i;
+
 	plot_ratios(run, folder, "ratios");
 	plot_ratios(run, folder, "softirqs");
-	plot_curves(run, folder, "ramp-2ms", RAMP_AXES("2 ms"));
-	plot_curves(run, folder, "ramp-22ms", RAMP_AXES("22 ms"));
-	plot_curves(run, folder, "latency",
-		    "set logscale xy; set xlabel 'the worst 1 packet in ...'\n"
-		    "set ylabel 'microseconds, mean of boots'");
+	for (i = 0; i < ARRAY_SIZE(others); i++)
+		plot_curves(run, folder, others[i]);
+	for (i = 1; i <= MAX_THREADS; i *= 2)
+		plot_loads(run, folder, i);
 }

@@ -65,6 +65,7 @@ static void print_row(const struct run *run, const struct figure *f, int k,
 		      int width)
 {
 	struct values means = boot_means(&f->of[k]);
+	double low, high;
 
 	printf("  %-*s %3zu ", width, run->kernels[k].name, means.count);
 	if (means.count)
@@ -73,6 +74,8 @@ static void print_row(const struct run *run, const struct figure *f, int k,
 		printf("%11s", "no samples");
 	if (means.count && k != run->base)
 		print_ratio(run_ratio(run, f, k));
+	if (means.count && has_two_humps(&means, &low, &high))
+		printf(" [two groups, at %.3g and %.3g]", low, high);
 	puts(failure_mark(run, k));
 	values_free(&means);
 }

@@ -103,12 +103,12 @@ start_counting()
 # Says what kind of failure a backlog is, from what more packets do to it.
 blame_backlog()
 {
-	local backlog=$queued before=$left
+	local backlog=$queued before=$left taken=$((dequeued + dropped))
 
 	send "$BURST" || return
 	if wait_until is_empty; then
 		fail "stranded: $backlog, until more was sent"
-	elif ((left - before >= BURST)); then
+	elif ((left > before && dequeued + dropped - taken == BURST)); then
 		fail "miscounted: $backlog at rest, while traffic flows"
 	else
 		fail "stuck: $backlog, whatever is sent"

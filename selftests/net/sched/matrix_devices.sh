@@ -128,7 +128,7 @@ drop_device()
 	elif [[ $dev ]]; then
 		ip link del "$dev"
 	fi
-	device='' dev='' holder='' xdp='' made_by=() log=()
+	device='' dev='' holder='' kinds='' xdp='' made_by=() log=()
 }
 
 stall_holder()

@@ -4,8 +4,6 @@
 # Puts the qdiscs of the table on $dev. Each gets a new handle, so that tc
 # replaces a qdisc of the same kind and does not just change it.
 
-handles=0
-
 # plan PARENT KIND [CHILD...]: adds tc commands to $batch.
 plan()
 {
@@ -58,6 +56,14 @@ stack()
 	[[ $kinds != *etf* ]] || txtime=txtime
 	plan root "$@"
 	run_batch
+}
+
+# The last case must have no part in this one.
+first_stack()
+{
+	[[ ! $kinds ]] || tc qdisc del dev "$dev" root
+	handles=0
+	stack "$@"
 }
 
 # graft KIND: replaces each child of the root.

@@ -120,7 +120,7 @@ add_stack()
 
 	[[ $MULTIQUEUE != *" $2 "* && $name != *multiq* ]] || on=(veth load)
 	(($# != 3)) || steps+=' | graft pfifo'
-	(($# != 2)) || name=root_$name
+	(($# != 2)) || name=root_$name steps+=" | stack $2"
 	add_case "$1" "${name// /_over_}" "${on[@]}" "${*:2}" "$steps"
 }
 
@@ -165,7 +165,7 @@ list_events()
 
 play()
 {
-	local driver state qdiscs steps step
+	local driver state qdiscs steps step begun
 
 	IFS=';' read -r driver state qdiscs steps <<<"${CASES[$1]}"
 	IFS='|' read -ra steps <<<"$steps"
@@ -173,10 +173,14 @@ play()
 		skip "NETIF_STALL_BARS rules it out" || return
 	use_device "$driver" || return
 	# shellcheck disable=SC2086 # one word for each qdisc
-	stack ${qdiscs:-$usual} && expect_rest && start_counting || return
+	first_stack ${qdiscs:-$usual} && expect_rest && start_counting || return
 	for step in "${steps[@]}"; do
-		enter "$state" && eval "$step" && leave "$state" || return
-		expect_rest || return
+		if ! enter "$state"; then
+			# The step before may have taken the peer's ring away.
+			[[ $begun && $1 == *_peer_* && $verdict == SKIP* ]] || return
+		fi
+		verdict='' begun=1
+		eval "$step" && leave "$state" && expect_rest || return
 		# Any other step may reset the qdisc, which drops uncounted.
 		[[ ${step// /} != : ]] || expect_counted || return
 		expect_flow || return
