@@ -17,7 +17,7 @@ static bool has_softirq(const struct cpu *cpu, u64 now)
 void cpu_serve(struct cpu *cpu, u64 now)
 {
 	if (!cpu->id && nic_has_interrupt(now)) {
-		work(SOFTIRQ_INSTRUCTIONS);
+		work(INTERRUPT_INSTRUCTIONS + SOFTIRQ_INSTRUCTIONS);
 		nic_poll(now);
 	}
 	if (this_cpu_ptr(cpus)->softirq_pending) {

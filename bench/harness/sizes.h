@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* How much work the parts of a kernel do that the harness only imitates. */
-#define SENDER_INSTRUCTIONS	900
-#define SENDER_ATOMICS		2
-#define DRIVER_INSTRUCTIONS	400
-#define DOORBELL_INSTRUCTIONS	50
-#define COMPLETION_INSTRUCTIONS	400
-#define SOFTIRQ_INSTRUCTIONS	100
+/* How much work the parts of a kernel do that the harness only imitates. These
+ * are from Documentation/results/profile.txt: pktgen on virtio-net, in a guest.
+ */
+#define SENDER_INSTRUCTIONS	1728
+#define DRIVER_INSTRUCTIONS	646
+#define DOORBELL_INSTRUCTIONS	23
+#define COMPLETION_INSTRUCTIONS	359
+#define SOFTIRQ_INSTRUCTIONS	92
+#define INTERRUPT_INSTRUCTIONS	662
 
 /* These are chosen. The ring has virtio-net's size. */
 #define RING_SIZE		256

@@ -53,7 +53,8 @@ look()
 	local pattern='Sent [0-9]+ bytes ([0-9]+) pkt \(dropped ([0-9]+)'
 	local counters=/sys/class/net/$dev/statistics
 
-	stats=$(tc -s -batch - <<<"qdisc show dev $dev"$'\n'"class show dev $dev")
+	stats=$(printf "%s show dev %s\n" qdisc "$dev" class "$dev" |
+		tc -s -batch -)
 	[[ $stats =~ $pattern ]] || fail "error: no statistics" || return
 	dequeued=${BASH_REMATCH[1]} dropped=${BASH_REMATCH[2]} queued=
 	pattern='backlog ([^0][^ ]* [-0-9]+|0b [^0][0-9]*)p'

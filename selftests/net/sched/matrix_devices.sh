@@ -15,7 +15,7 @@ enter_namespaces()
 
 	if [[ ! $MATRIX_NAMESPACES ]]; then
 		hash ethtool ip mount nsenter tc unshare ||
-			skip "this needs ethtool, iproute2 and util-linux" || return
+			skip "no ethtool, iproute2 or util-linux" || return
 		try unshare --net --mount true || return
 		MATRIX_NAMESPACES=1 exec unshare --net --mount "$BASH" "$@" \
 			3</proc/self/ns/net

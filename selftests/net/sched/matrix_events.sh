@@ -29,7 +29,7 @@ ring()
 		((size < first_ring)) || skip "the ring cannot be made smaller"
 		;;
 	most) try ethtool -G "$dev" tx "$most" ;;
-	back) ((ring == first_ring)) || run ethtool -G "$dev" tx "$first_ring" ;;
+	*) ((ring == first_ring)) || run ethtool -G "$dev" tx "$first_ring" ;;
 	esac && wait_for_link 'up|unknown'
 }
 
@@ -61,8 +61,10 @@ read_offloads()
 		*) continue ;;
 		esac
 		case $state in
-		on | *'requested on]') offloads+=("$name" on) flipped+=("$name" off) ;;
-		off | *'requested off]') offloads+=("$name" off) flipped+=("$name" on) ;;
+		on | *'requested on]')
+			offloads+=("$name" on) flipped+=("$name" off) ;;
+		off | *'requested off]')
+			offloads+=("$name" off) flipped+=("$name" on) ;;
 		esac
 	done <<<"$(ethtool -k "$1")"
 }

@@ -47,7 +47,7 @@ static void set_txtime(struct msghdr *msg)
 /* Returns false if the packet did not get as far as the qdisc. */
 static bool send_one(int fd, struct sockaddr_ll *to, int flow, bool txtime)
 {
-	alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(__u64))] = {};
+	__u64 control[CMSG_SPACE(sizeof(__u64)) / sizeof(__u64)] = {};
 	struct {
 		struct iphdr ip;
 		struct udphdr udp;

@@ -73,7 +73,7 @@ for i in "${!tests[@]}"; do
 	elif attach "${tests[i]}" && rate_is_sane; then
 		echo "ok $name"
 	else
-		echo "not ok $name # miscounted: ${pps}pps after $packets packets"
+		echo "not ok $name # miscounted: ${pps}pps, $packets sent"
 		status=1
 	fi
 done

@@ -53,7 +53,8 @@ readonly QDISCS=(
 	'plug		-	limit 1000000 | release_indefinite'
 	'prio		2'
 	'qfq		class	| weight 1 maxpkt 2048'
-	'red		1	limit 1m min 100k max 300k avpkt 1k bandwidth 10mbit'
+	'red		1	limit 1m min 100k max 300k avpkt 1k
+				bandwidth 10mbit'
 	'sfb		1'
 	'sfq		-'
 	'skbprio	-'
@@ -155,9 +156,9 @@ list_events()
 			read -r event steps <<<"$event"
 			[[ $event != peer_* || $driver == veth* ]] || continue
 			for state in idle load stopped; do
-				[[ $stall$state == -stopped ]] ||
-					add_case usual "${driver}_${event}_$state" \
-						"$driver" "$state" '' "$steps"
+				[[ $stall$state != -stopped ]] || continue
+				add_case usual "${driver}_${event}_$state" \
+					"$driver" "$state" '' "$steps"
 			done
 		done
 	done
@@ -177,7 +178,7 @@ play()
 	for step in "${steps[@]}"; do
 		if ! enter "$state"; then
 			# The step before may have taken the peer's ring away.
-			[[ $begun && $1 == *_peer_* && $verdict == SKIP* ]] || return
+			[[ $begun && $1:$verdict == *_peer_*:SKIP* ]] || return
 		fi
 		verdict='' begun=1
 		eval "$step" && leave "$state" && expect_rest || return
