@@ -17,10 +17,11 @@
 #include "cpu.h"
 
 #define SLICE_NS	500000
-#define PAUSE_NS	40000
+#define PAUSE_NS	60000
 #define MAX_SLICES	4000
 #define WARM_UP_SLICES	2
 #define STUCK_SECONDS	5
+#define HOPS		50
 
 struct series {
 	int count;
@@ -34,6 +35,23 @@ static int threads;
 /* The first thread leads, and the others follow it from one stage to the next. */
 static struct slice slice ____cacheline_aligned;
 static int stage ____cacheline_aligned, arrived ____cacheline_aligned;
+
+static int ball ____cacheline_aligned;
+
+/* The first two threads pass a cache line to and fro. Returns one way's ns. */
+static double play_ball(int id)
+{
+	u64 start = 0;
+	int i;
+
+	for (i = id; i < 2 * HOPS; i += 2) {
+		while (load(&ball) % (2 * HOPS) != i)
+			;
+		start = i == 2 ? ticks() : start;
+		store(&ball, ball + 1);
+	}
+	return (ticks() - start) / ticks_per_ns / (2 * HOPS - 4);
+}
 
 static void enter(struct cpu *cpu)
 {
@@ -55,6 +73,8 @@ static void *follow(void *arg)
 		add(&arrived, 1);
 		while (load(&stage) < mine)
 			cpu_serve(cpu, 0);
+		if (cpu->id == 1)
+			play_ball(1);
 		cpu_send(cpu, &slice);
 	}
 	return NULL;
@@ -92,7 +112,7 @@ static void drain(void)
 }
 
 struct tally {
-	double packets, busy_ns, softirqs;
+	double packets, busy_ns, softirqs, hop_ns;
 };
 
 static struct tally run_slice(bool qdisc)
@@ -110,6 +130,7 @@ static struct tally run_slice(bool qdisc)
 	slice.start = ticks() + PAUSE_NS * ticks_per_ns;
 	slice.end = slice.start + SLICE_NS * ticks_per_ns;
 	add(&stage, 1);
+	sum.hop_ns = threads > 1 ? play_ball(0) : 0;
 	cpu_send(all, &slice);
 	while (load(&arrived) < (stage + 1) * (threads - 1))
 		cpu_relax();
@@ -158,7 +179,7 @@ static void print_latency(void)
 
 static void measure(int slices, enum link link)
 {
-	static struct series rate, cpu, softirqs, limit, cost;
+	static struct series rate, cpu, softirqs, limit, cost, hop;
 	double end = now() + STUCK_SECONDS;
 	struct tally with, without;
 
@@ -170,6 +191,7 @@ static void measure(int slices, enum link link)
 				errx(EXIT_FAILURE, "no packet came through");
 			continue;
 		}
+		note(&hop, with.hop_ns);
 		note(&rate, with.packets * 1e3 / SLICE_NS);
 		note(&cpu, with.busy_ns / with.packets);
 		note(&softirqs, with.softirqs / with.packets);
@@ -182,6 +204,8 @@ static void measure(int slices, enum link link)
 	       median(&rate));
 	printf("cpu-ns/packet\t%.5g\n", median(&cpu));
 	print_latency();
+	if (threads > 1)
+		printf("hop-ns\t%.5g\n", median(&hop));
 	if (link != FAST_LINK) {
 		printf("softirqs/packet\t%.5g\n", median(&softirqs));
 		return;

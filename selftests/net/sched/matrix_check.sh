@@ -10,7 +10,7 @@ readonly BURST=20
 # A queue is stuck after this many seconds and looks without any change. Some
 # NICs refresh their counters only every 2 s, and watchdogs bite after 5.
 [[ $KSFT_MACHINE_SLOW == yes ]] && SLOWNESS=3 || SLOWNESS=1
-readonly PATIENCE=$((3 * SLOWNESS)) LOOKS=10
+readonly PATIENCE=$((4 * SLOWNESS)) LOOKS=10
 
 fail()
 {
@@ -21,6 +21,12 @@ fail()
 skip()
 {
 	fail "SKIP $*"
+}
+
+# What has worked when the case began must not stop working.
+lacks()
+{
+	if [[ $begun ]]; then fail "error: $*"; else skip "$*"; fi
 }
 
 # Runs a command, and notes it for those who want to reproduce a failure.
@@ -137,8 +143,10 @@ expect_counted()
 
 expect_flow()
 {
+	local before=$tx_packets
+
 	start_counting
 	send "$BURST" && expect_counted || return
-	[[ $kinds == *blackhole* ]] || ((left > left0)) ||
+	[[ $kinds == *blackhole* ]] || ((tx_packets > before)) ||
 		fail "stuck: all new packets are dropped"
 }

@@ -99,6 +99,8 @@ int main(int argc, char **argv)
 
 	if (argc < 2)
 		errx(2, "usage: matrix_device tap|slip|borrow [INTERFACE]");
+	/* At Ctrl-C the caller has to restore its settings before we end. */
+	setsid();
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	test_run(&test, serve, argv);
 	if (test.outcome != PASSED)

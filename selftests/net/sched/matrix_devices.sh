@@ -33,8 +33,11 @@ put()
 
 link()
 {
-	try ip link set "$dev" "$@" || return
-	[[ $1 != up ]] || wait_for_link 'up|unknown'
+	if [[ $1 == up ]]; then
+		run ip link set "$dev" up && wait_for_link 'up|unknown'
+	else
+		try ip link set "$dev" "$@"
+	fi
 }
 
 # The qdisc follows the operational state, which lags behind the carrier.
@@ -49,7 +52,7 @@ wait_for_link()
 		[[ $state != @($1) ]] || return 0
 		sleep 0.02
 	done
-	skip "the link stays $state"
+	lacks "the link stays $state"
 }
 
 hold()
@@ -65,6 +68,7 @@ hear()
 {
 	local answer
 
+	log[-1]+="; read -u \${COPROC[0]}"
 	read -r -u "$answers" answer
 	[[ $answer == "ok "* ]] || skip "${answer:-no device}" || return
 	dev=${answer#ok }
@@ -142,12 +146,28 @@ stall_program()
 	run nsenter "$HOME_NETNS" "$NETIF_STALL" "$1"
 }
 
+centiseconds()
+{
+	local uptime
+
+	read -r uptime _ </proc/uptime
+	echo $((10#${uptime/./}))
+}
+
+# The step has to begin well before such a stall ends by itself.
+has_time_left()
+{
+	[[ $stall != napi ]] || (($(centiseconds) + 20 < stall_ends)) ||
+		skip "this machine is too slow: try KSFT_MACHINE_SLOW=yes"
+}
+
 # With deferred interrupts the peer polls once, and then not before the timeout.
 stall_napi()
 {
 	local defer=0 ns=0
 
-	[[ $1 == off ]] || defer=100 ns=$((SLOWNESS * 700000000))
+	[[ $1 == off ]] || defer=100 ns=$((SLOWNESS * 800000000))
+	stall_ends=$(($(centiseconds) + ns / 10000000))
 	put "$defer" /sys/class/net/peer0/napi_defer_hard_irqs &&
 		put "$ns" /sys/class/net/peer0/gro_flush_timeout
 }
@@ -167,7 +187,7 @@ fill()
 enter()
 {
 	case $1 in
-	stopped) "stall_$stall" on && fill ;;
+	stopped) "stall_$stall" on && fill && has_time_left ;;
 	load)
 		log+=("$HERE/matrix_send $dev flood $txtime &")
 		# shellcheck disable=SC2086 # it may be empty

@@ -44,7 +44,7 @@ run_batch()
 	log+=("${batch[@]/#/tc }")
 	output=$(printf '%s\n' "${batch[@]}" | tc -batch - 2>&1) && return
 	output=${output%$'\n'Command failed*}
-	skip "$kinds: ${output//$'\n'/ }"
+	lacks "$kinds: ${output//$'\n'/ }"
 }
 
 # stack KIND [CHILD...]: replaces the root.

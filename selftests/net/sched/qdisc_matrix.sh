@@ -58,8 +58,8 @@ readonly QDISCS=(
 	'sfb		1'
 	'sfq		-'
 	'skbprio	-'
-	'taprio		queues	num_tc 1 map 0 queues 4@0 clockid CLOCK_TAI
-				sched-entry S 1 8000000 sched-entry S 0 2000000'
+	'taprio		queues	num_tc 2 map 0 queues 3@0 1@3 clockid CLOCK_TAI
+				sched-entry S 3 8000000 sched-entry S 0 2000000'
 	'tbf		1	rate 10mbit burst 2k limit 1m'
 )
 readonly ROOT_ONLY=' cake_mq mq mqprio noqueue taprio '
@@ -226,7 +226,7 @@ fi
 
 enter_namespaces "$0" "${arguments[@]}"
 lacking=$verdict passed=0 failed=0
-trap drop_device EXIT
+trap 'trap "" HUP INT TERM; drop_device' EXIT
 printf 'TAP version 13\n1..%d\n' "${#cases[@]}"
 for i in "${!cases[@]}"; do
 	verdict=$lacking log=() stats=
