@@ -36,7 +36,7 @@ static void send_one(struct cpu *cpu, struct sk_buff *skb, bool qdisc)
 	skb->sender = cpu->id;
 	skb->number = ++cpu->number;
 	skb->in_flight = true;
-	skb->stamp = qdisc && !(cpu->number % STAMP_EVERY) ? ticks() : 0;
+	skb->stamp = cpu->number % STAMP_EVERY ? 0 : ticks();
 	if (qdisc)
 		path_send(skb);
 	else

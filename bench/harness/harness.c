@@ -22,6 +22,8 @@
 #define WARM_UP_SLICES	2
 #define STUCK_SECONDS	5
 #define HOPS		50
+/* Cores that need longer than this to pass a cache line share no cache. */
+#define FAR_NS		80
 
 struct series {
 	int count;
@@ -117,6 +119,7 @@ struct tally {
 
 static struct tally run_slice(bool qdisc)
 {
+	u32 stamps[MAX_THREADS];
 	struct tally sum = {};
 	int id;
 
@@ -125,6 +128,7 @@ static struct tally run_slice(bool qdisc)
 	for (id = 0; id < threads; id++) {
 		all[id].seen.packets = 0;
 		all[id].softirqs = 0;
+		stamps[id] = all[id].seen.latencies;
 	}
 	slice.qdisc = qdisc;
 	slice.start = ticks() + PAUSE_NS * ticks_per_ns;
@@ -138,6 +142,9 @@ static struct tally run_slice(bool qdisc)
 	for (id = 0; id < threads; id++) {
 		sum.packets += READ_ONCE(all[id].seen.packets);
 		sum.softirqs += READ_ONCE(all[id].softirqs);
+		/* The stamps cost the same in both, but only one kind counts. */
+		if (!qdisc)
+			all[id].seen.latencies = stamps[id];
 		sum.busy_ns += all[id].busy / ticks_per_ns;
 	}
 	return sum;
@@ -177,42 +184,58 @@ static void print_latency(void)
 		printf("p99-us\t%.5g\n", quantile(us, count, 0.99));
 }
 
-static void measure(int slices, enum link link)
+struct results {
+	struct series rate, cpu, softirqs, limit, cost, hop;
+};
+
+static void print_results(struct results *r, enum link link)
 {
-	static struct series rate, cpu, softirqs, limit, cost, hop;
-	double end = now() + STUCK_SECONDS;
-	struct tally with, without;
-
-	while (rate.count < slices && (!rate.count || now() < end)) {
-		with = run_slice(true);
-		without = link == FAST_LINK ? run_slice(false) : with;
-		if (!with.packets || !without.packets) {
-			if (!rate.count && now() > end)
-				errx(EXIT_FAILURE, "no packet came through");
-			continue;
-		}
-		note(&hop, with.hop_ns);
-		note(&rate, with.packets * 1e3 / SLICE_NS);
-		note(&cpu, with.busy_ns / with.packets);
-		note(&softirqs, with.softirqs / with.packets);
-		note(&limit, without.packets * 1e3 / SLICE_NS);
-		note(&cost, with.busy_ns / with.packets -
-			    without.busy_ns / without.packets);
-	}
-
-	printf("ns/packet\t%.5g\nMpps\t%.5g\n", 1e3 / median(&rate),
-	       median(&rate));
-	printf("cpu-ns/packet\t%.5g\n", median(&cpu));
-	print_latency();
 	if (threads > 1)
-		printf("hop-ns\t%.5g\n", median(&hop));
+		printf("hop-ns\t%.5g\n", median(&r->hop));
+	printf("ns/packet\t%.5g\n", 1e3 / median(&r->rate));
+	printf("Mpps\t%.5g\n", median(&r->rate));
+	printf("cpu-ns/packet\t%.5g\n", median(&r->cpu));
+	print_latency();
 	if (link != FAST_LINK) {
-		printf("softirqs/packet\t%.5g\n", median(&softirqs));
+		printf("softirqs/packet\t%.5g\n", median(&r->softirqs));
 		return;
 	}
-	printf("qdisc-ns/packet\t%.5g\n", median(&cost));
+	printf("qdisc-ns/packet\t%.5g\n", median(&r->cost));
 	if (!slice.gap)
-		printf("no-qdisc-Mpps\t%.5g\n", median(&limit));
+		printf("no-qdisc-Mpps\t%.5g\n", median(&r->limit));
+}
+
+/* A host may move a core further away at any time. Only the slices of the more
+ * common distance count.
+ */
+static void measure(int slices, enum link link)
+{
+	double end = now() + STUCK_SECONDS;
+	static struct results near, far;
+	struct tally with, without;
+	struct results *r;
+
+	while (slices > 0 && now() < end) {
+		with = run_slice(true);
+		without = link == FAST_LINK ? run_slice(false) : with;
+		if (!with.packets || !without.packets)
+			continue;
+		slices--;
+		r = with.hop_ns > FAR_NS ? &far : &near;
+		note(&r->hop, with.hop_ns);
+		note(&r->rate, with.packets * 1e3 / SLICE_NS);
+		note(&r->cpu, with.busy_ns / with.packets);
+		note(&r->softirqs, with.softirqs / with.packets);
+		note(&r->limit, without.packets * 1e3 / SLICE_NS);
+		note(&r->cost, with.busy_ns / with.packets -
+			       without.busy_ns / without.packets);
+	}
+	r = far.rate.count > near.rate.count ? &far : &near;
+	if (!r->rate.count)
+		errx(EXIT_FAILURE, "no packet came through");
+	if (r == &far)
+		puts("far");
+	print_results(r, link);
 }
 
 static void calibrate(void)

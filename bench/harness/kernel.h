@@ -44,6 +44,8 @@
 #define ____cacheline_aligned		__attribute((aligned(SMP_CACHE_BYTES)))
 #define ____cacheline_aligned_in_smp	____cacheline_aligned
 #define BIT(n)				(1UL << (n))
+#define prefetch(p)			__builtin_prefetch(p)
+#define prefetchw(p)			asm("prefetchw %0" :: "m" (*(p)))
 #define data_race(x)			(x)
 #define rcu_dereference_bh(p)		READ_ONCE(p)
 
@@ -204,7 +206,6 @@ static inline void skb_queue_splice(struct sk_buff_head *from,
 #define local_irq_save(...)
 #define net_warn_ratelimited(...)
 #define preempt_check_resched_rt()
-#define prefetch(...)
 #define qdisc_calculate_pkt_len(...)
 #define rcu_read_lock()
 #define rcu_read_unlock()

@@ -168,7 +168,8 @@ static void plot_curves(const struct run *run, const char *folder,
 	"set xtics 1; set yrange [0:*]; set xlabel 'second, at " rtt " RTT'\n" \
 	"set ylabel 'packets a second, mean of boots'"
 
-static void plot_loads(const struct run *run, const char *folder, int threads)
+static void plot_loads(const struct run *run, const char *folder, int threads,
+		       const char *far)
 {
 	static const struct curves loads[] = {
 		{ "rate", NULL, "Mpps", "'Mpps'" },
@@ -181,10 +182,10 @@ static void plot_loads(const struct run *run, const char *folder, int threads)
 
 	for (i = 0; i < ARRAY_SIZE(loads); i++) {
 		c = loads[i];
-		c.benchmark = format("load-%d", threads);
+		c.benchmark = format("load-%d%s", threads, far);
 		c.name = format("%s-%s", c.benchmark, c.name);
-		c.axes = format("set xlabel 'load in %%, threads: %d'\n"
-				"set ylabel %s", threads, c.axes);
+		c.axes = format("set xlabel 'load in %%, %s'\n"
+				"set ylabel %s", c.benchmark, c.axes);
 		plot_curves(run, folder, c);
 	}
 }
@@ -204,6 +205,8 @@ void write_plots(const struct run *run, const char *folder)
 	plot_ratios(run, folder, "softirqs");
 	for (i = 0; i < ARRAY_SIZE(others); i++)
 		plot_curves(run, folder, others[i]);
-	for (i = 1; i <= MAX_THREADS; i *= 2)
-		plot_loads(run, folder, i);
+	for (i = 1; i <= MAX_THREADS; i *= 2) {
+		plot_loads(run, folder, i, "");
+		plot_loads(run, folder, i, "-far");
+	}
 }

@@ -103,6 +103,8 @@ static void run_softirqs(void);
 #define synchronize_rcu_expedited()	synchronize_rcu()
 #define call_rcu(head, function)	(synchronize_rcu(), (function)(head))
 #define cpu_relax()			plain(OP_POLL)
+/* A bounded wait needs no more rounds to show both of its ends. */
+#define QDISC_BYPASS_TRIES		2
 #define yield()			(run_softirqs(), plain(OP_MB), cpu_relax())
 #define msleep(ms)			yield()
 #define schedule_timeout_uninterruptible(ticks) yield()
