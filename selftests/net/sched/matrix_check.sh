@@ -115,7 +115,7 @@ blame_backlog()
 	send "$BURST" || return
 	if wait_until is_empty; then
 		fail "stranded: $backlog, until more was sent"
-	elif ((left > before && dequeued + dropped - taken == BURST)); then
+	elif ((left > before && dequeued + dropped - taken >= BURST)); then
 		fail "miscounted: $backlog at rest, while traffic flows"
 	else
 		fail "stuck: $backlog, whatever is sent"

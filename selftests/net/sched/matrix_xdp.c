@@ -5,6 +5,7 @@
  */
 #include <err.h>
 #include <stdint.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -16,10 +17,13 @@ int main(int argc, char **argv)
 		{ .code = BPF_ALU64 | BPF_MOV | BPF_K, .imm = XDP_PASS },
 		{ .code = BPF_JMP | BPF_EXIT },
 	};
+	const struct rlimit all = { RLIM_INFINITY, RLIM_INFINITY };
 	static union bpf_attr load, pin;
 
 	if (argc != 2)
 		errx(2, "usage: matrix_xdp PATH");
+	/* Before 5.11 a program counts as locked memory. */
+	setrlimit(RLIMIT_MEMLOCK, &all);
 	load.prog_type = BPF_PROG_TYPE_XDP;
 	load.insns = (uintptr_t)pass;
 	load.insn_cnt = sizeof(pass) / sizeof(*pass);
