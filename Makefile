@@ -23,6 +23,7 @@ help:
 	@echo 'lint          the linters alone'
 	@echo 'patches       write the selftest patches again, from selftests/'
 	@echo 'results       measure the tables of Documentation/results.rst again'
+	@echo 'benchmarks    and those of Documentation/benchmarks.rst'
 
 install uninstall:
 	@scripts/make-install $@
@@ -53,5 +54,8 @@ patches:
 results:
 	@scripts/refresh-results
 
-.PHONY: dist help install lint patches proofs results test test-all \
+benchmarks:
+	@scripts/refresh-benchmarks
+
+.PHONY: benchmarks dist help install lint patches proofs results test test-all \
 	test-mutants uninstall

@@ -41,14 +41,31 @@ static bool take_logs(struct values *values)
 	return true;
 }
 
+/* Puts the logarithm's tangent at the mean in its place. The ratio is then that
+ * of the plain means, and a value may be zero or less.
+ */
+static bool take_tangents(struct values *values)
+{
+	double mean = values->count ? mean_of(values) : 0;
+	size_t i;
+
+	if (mean <= 0)
+		return false;
+	for (i = 0; i < values->count; i++)
+		values->value[i] = log(mean) + values->value[i] / mean - 1;
+	return true;
+}
+
 /* Returns false if there is no ratio. Call logs_free() in either case. */
 static bool logs_init(struct logs *l, const struct values *samples,
-		      const struct values *base)
+		      const struct values *base, bool plain)
 {
 	l->a = boot_means(samples);
 	l->b = boot_means(base);
 	l->paired = l->a.count >= MIN_PAIRS && l->a.count == l->b.count &&
 		    !memcmp(l->a.tag, l->b.tag, l->a.count * sizeof(long));
+	if (plain)
+		return take_tangents(&l->a) && take_tangents(&l->b);
 	return take_logs(&l->a) && take_logs(&l->b);
 }
 
@@ -97,13 +114,14 @@ static double margin(const struct difference *d, double confidence)
 	return gsl_cdf_tdist_Pinv((1 + confidence) / 2, d->degrees) * d->error;
 }
 
-struct ratio ratio_of(const struct values *samples, const struct values *base)
+struct ratio ratio_of(const struct values *samples, const struct values *base,
+		      bool plain)
 {
 	struct ratio r = {};
 	struct difference d;
 	struct logs l;
 
-	r.known = logs_init(&l, samples, base);
+	r.known = logs_init(&l, samples, base, plain);
 	r.bounded = r.known && l.a.count > 1 && l.b.count > 1;
 	if (r.known)
 		r.value = exp(mean_of(&l.a) - mean_of(&l.b));
@@ -162,7 +180,7 @@ void ratio_resample(const struct values *samples, const struct values *base,
 	bool bounded;
 	double p;
 
-	bounded = logs_init(&l, samples, base) && l.a.count > 1 &&
+	bounded = logs_init(&l, samples, base, false) && l.a.count > 1 &&
 		  l.b.count > 1;
 	while (times--) {
 		deal(&l);

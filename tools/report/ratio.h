@@ -15,7 +15,8 @@ struct claims {
 	long tries, at95, at99;
 };
 
-struct ratio ratio_of(const struct values *samples, const struct values *base);
+struct ratio ratio_of(const struct values *samples, const struct values *base,
+		      bool plain);
 bool ratio_is_unclear(const struct ratio *r);
 const char *ratio_verdict(const struct ratio *r);
 void ratio_resample(const struct values *samples, const struct values *base,

@@ -75,7 +75,9 @@ void run_add_failure(struct run *run, struct failure failure)
 
 struct ratio run_ratio(const struct run *run, const struct figure *f, int k)
 {
-	return ratio_of(&f->of[k], &f->of[run->base]);
+	/* That one is a difference of two times, and so can be negative. */
+	return ratio_of(&f->of[k], &f->of[run->base],
+			!strcmp(f->metric, "qdisc-ns/packet"));
 }
 
 /* bench runs its first kernel a second time, as "NAME again". Any difference
