@@ -34,13 +34,13 @@ static struct cpu all[MAX_THREADS];
 static double ticks_per_ns;
 static int threads;
 
-/* The first thread leads, and the others follow it from one stage to the next. */
+/* The first thread leads, and the others follow it from stage to stage. */
 static struct slice slice ____cacheline_aligned;
 static int stage ____cacheline_aligned, arrived ____cacheline_aligned;
 
 static int ball ____cacheline_aligned;
 
-/* The first two threads pass a cache line to and fro. Returns one way's ns. */
+/* The first two threads take turns with a cache line. Returns one way's ns. */
 static double play_ball(int id)
 {
 	u64 start = 0;
@@ -142,7 +142,7 @@ static struct tally run_slice(bool qdisc)
 	for (id = 0; id < threads; id++) {
 		sum.packets += READ_ONCE(all[id].seen.packets);
 		sum.softirqs += READ_ONCE(all[id].softirqs);
-		/* The stamps cost the same in both, but only one kind counts. */
+		/* Stamps cost the same in both, but only one kind counts. */
 		if (!qdisc)
 			all[id].seen.latencies = stamps[id];
 		sum.busy_ns += all[id].busy / ticks_per_ns;
@@ -179,7 +179,8 @@ static void print_latency(void)
 
 	for (id = 0; id < threads; id++)
 		for (i = 0; i < all[id].seen.latencies; i++)
-			us[count++] = all[id].seen.latency[i] / ticks_per_ns / 1e3;
+			us[count++] = all[id].seen.latency[i] /
+				      ticks_per_ns / 1e3;
 	if (count)
 		printf("p99-us\t%.5g\n", quantile(us, count, 0.99));
 }
@@ -258,7 +259,8 @@ int main(int argc, char **argv)
 	threads = argc > 1 ? atoi(argv[1]) : 0;
 	if (threads < 1 || threads > MAX_THREADS || threads > cpu_count() ||
 	    slices < 1 || slices > MAX_SLICES)
-		errx(2, "usage: harness THREADS MILLISECONDS [LOAD], a CPU a thread");
+		errx(2, "usage: harness THREADS MILLISECONDS [LOAD], %s",
+		     "with a CPU for each thread");
 	calibrate();
 	if (!strcmp(offer, "full-bql"))
 		link = FULL_BQL;
