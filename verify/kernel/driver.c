@@ -12,7 +12,7 @@ struct netdev_queue queues[QUEUES];
 struct sk_buff packets[CPUS + 1][PACKETS];
 
 struct driver {
-	long stops, refusals;	/* how many more it may make */
+	long stops, refusals, restarts;	/* how many more it may make */
 	long interrupt;		/* a queue is stopped, and is to be woken */
 	long down;		/* dev_deactivate() has returned */
 	long live_queues;
@@ -52,6 +52,17 @@ static void stop_queue(struct netdev_queue *txq)
 	netif_tx_stop_queue(txq);
 	/* Pairs with the wait in wake_up_queue(). */
 	smp_store_release(&driver.interrupt, 1);
+}
+
+/* Drivers look again after a stop. If there is room they go on, and leave the
+ * qdisc to their caller.
+ */
+static void stop_and_restart(struct netdev_queue *txq)
+{
+	netif_tx_stop_queue(txq);
+	smp_mb();
+	note("the driver finds room after all", 0);
+	clear_bit(__QUEUE_STATE_DRV_XOFF, &txq->state);
 }
 
 static void transmit(struct sk_buff *skb, struct netdev_queue *txq)
@@ -94,6 +105,10 @@ static struct sk_buff *dev_hard_start_xmit(struct sk_buff *skb,
 		next = skb->next;
 		skb->next = NULL;
 		transmit(skb, txq);
+		if (driver.restarts && choose()) {
+			driver.restarts--;
+			stop_and_restart(txq);
+		}
 		if (driver.stops && choose()) {
 			driver.stops--;
 			stop_queue(txq);

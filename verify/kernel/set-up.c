@@ -19,7 +19,7 @@ static const struct {
 	{ "queues", &scenario.queues }, { "children", &scenario.children },
 	{ "stops", &driver.stops }, { "refusals", &driver.refusals },
 	{ "bulk", &bulk_bytes }, { "only-backlog", &scenario.only_backlog },
-	{ "locked", &scenario.locked },
+	{ "locked", &scenario.locked }, { "restarts", &driver.restarts },
 };
 
 int atoi(const char *text);
