@@ -84,6 +84,7 @@ flip_xdp()
 		run ip link set peer0 xdpdrv off
 		return
 	fi
+	[[ -d ${program%/*} ]] || skip "the kernel has no BPF" || return
 	try mount -t bpf none "${program%/*}" &&
 		try "$HERE/matrix_xdp" "$program" &&
 		try ip link set peer0 xdpdrv pinned "$program" && xdp=1

@@ -58,6 +58,12 @@ stack()
 	run_batch
 }
 
+# For a qdisc that the kernel may lack, although the case has begun.
+try_stack()
+{
+	begun='' stack "$@"
+}
+
 # The last case must have no part in this one.
 first_stack()
 {

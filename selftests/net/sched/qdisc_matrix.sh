@@ -90,7 +90,7 @@ readonly EVENTS=(
 	'carrier	carrier off && carrier on'
 	'down		link down && link up'
 	'root		stack pfifo | stack "$usual"'
-	'child		stack "$classful" | graft pfifo | graft pfifo_fast'
+	'child		try_stack "$classful" | graft pfifo | graft pfifo_fast'
 	'peer_channels	peer_channels 1 | peer_channels "$queues"'
 	'peer_offloads	flip_offloads peer0 | flip_offloads peer0'
 	'peer_xdp	flip_xdp | flip_xdp'
