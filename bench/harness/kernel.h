@@ -125,6 +125,7 @@ extern struct softnet_data softnet_data __asm("cpus");
 #define skb_get_tx_queue(dev, skb)		((dev)->tx)
 #define skb_get_queue_mapping(skb)		0
 #define netdev_cap_txqueue(dev, index)		(index)
+#define netif_xmit_stopped(txq)			(READ_ONCE((txq)->state) & 3)
 #define netif_xmit_frozen_or_stopped(txq)	(READ_ONCE((txq)->state) & 7)
 #define dev_xmit_complete(rc)			((rc) < NET_XMIT_MASK)
 #define validate_xmit_skb_list(skb, dev, again)	(skb)
