@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Finds the other users of the lockless qdisc's protocol, by faults/users. */
+#include <search.h>
+
 #include "users.h"
 
-#define WIDTH	80
-#define HELPER	"calls a reset helper. Once compiled again, it is as safe as that."
+#define WIDTH		80
+#define PUNCTUATION	"()[]{}<>.,;:?!=+-*/%&|^~"
+#define HELPER		"calls a reset helper. Once compiled again, it is as safe as that."
 
 struct kind {
 	const char *context, *code, *text;
@@ -38,33 +41,39 @@ static void read_kinds(struct scan *scan)
 	}
 }
 
-static bool calls(const struct definition *caller, const char *name)
+static ENTRY *entry_for(const char *name, ACTION action)
 {
-	for (const char *p = caller->code; (p = strstr(p, name)); p++)
-		if (!strspn(p + strlen(name), WORD) &&
-		    (p == caller->code || p[-1] != '_'))
-			return true;
-	return false;
+	return hsearch((ENTRY){ .key = (char *)name }, action);
 }
 
-/* Tells whether an entry point of the search leads to this function. */
-static bool is_searched(struct scan *scan, const char *name, struct words *seen)
+/* Marks a function and all that it leads to. The code has lost its blanks. */
+static void reach(const struct source *source, const char *name)
 {
-	const struct source *source = &scan->tree->source;
+	ENTRY *entry;
+	char *word, *rest;
 
-	if (has(scan->entries, name))
-		return true;
-	add(seen, name);
+	name += starts(name, "return") ? 6 : starts(name, "else") ? 4 : 0;
+	entry = entry_for(name, FIND);
+	if (!entry || entry->data)
+		return;
+	entry->data = entry;
 	for (int i = 0; i < source->count; i++) {
-		const struct definition *caller = &source->definitions[i];
-
-		if (calls(caller, name) && !has(*seen, caller->name) &&
-		    is_searched(scan, caller->name, seen)) {
-			add(&scan->entries, name);
-			return true;
-		}
+		if (!equal(source->definitions[i].name, name))
+			continue;
+		rest = allocated(strdup(source->definitions[i].code));
+		while ((word = strtok_r(NULL, PUNCTUATION, &rest)))
+			reach(source, word);
 	}
-	return false;
+}
+
+static void mark_searched(const struct source *source, struct words entries)
+{
+	if (!hcreate(2 * source->count))
+		allocated(NULL);
+	for (int i = 0; i < source->count; i++)
+		entry_for(source->definitions[i].name, ENTER);
+	for (int i = 0; i < entries.count; i++)
+		reach(source, entries.at[i]);
 }
 
 static bool has_context(const struct kind *kind, struct definition function)
@@ -80,12 +89,11 @@ static bool has_context(const struct kind *kind, struct definition function)
 static void look_at(struct scan *scan, struct definition function, bool core)
 {
 	const struct line *line = NULL;
-	struct words seen = {};
 	struct kind *kind;
 	struct user *user;
 
 	if (has(scan->known, function.name) ||
-	    (core && is_searched(scan, function.name, &seen)))
+	    (core && entry_for(function.name, FIND)->data))
 		return;
 	for (kind = scan->kinds; kind->text; kind++) {
 		line = find_line(kind->code, function);
@@ -110,8 +118,9 @@ static void look_at(struct scan *scan, struct definition function, bool core)
 static bool may_be_a_user(struct definition function)
 {
 	static const char *const words[] = {
-		"_reset", "purge_queue", "QDISC_STATE", "NOLOCK", "qdisc_run",
-		"sch_direct", "seqlock", "pfifo_fast_ops", NULL
+		"qdisc_reset", "dev_reset_queue", "purge_queue", "QDISC_STATE",
+		"NOLOCK", "qdisc_run", "sch_direct", "seqlock",
+		"pfifo_fast_ops", NULL
 	};
 
 	for (const char *const *word = words; *word; word++)
@@ -140,6 +149,7 @@ struct users find_users(struct tree *tree, const char *list,
 	if (tree->headers_only)
 		return scan.users;
 	read_kinds(&scan);
+	mark_searched(&tree->source, scan.entries);
 	look_in(&scan, &tree->source, true);
 	for (int i = 0; i < rows.count; i++) {
 		char *file = strrchr(rows.at[i], '\t');
