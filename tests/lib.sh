@@ -6,6 +6,7 @@
 # shellcheck source=scripts/lib/common.sh
 . "${BASH_SOURCE[0]%/*}/../scripts/lib/common.sh"
 
+trap - ERR
 UNSTUCK=$ROOT/scripts/unstuck
 WORK=$(work_folder)
 trap 'rm -rf "$WORK"' EXIT
@@ -141,7 +142,6 @@ press_ctrl_c() {
 in_new_folder() {
 	trap 'echo "line $LINENO failed: $BASH_COMMAND"' ERR
 	trap 'exit 130' INT
-	set -E
 	rm -rf "$1"
 	mkdir "$1"
 	cd "$1"

@@ -53,6 +53,12 @@ work_folder() {
 	echo "$work"
 }
 
+# Sets "work" to one that is removed on exit.
+use_work_folder() {
+	work=$(work_folder)
+	trap 'rm -rf "$work"' EXIT
+}
+
 # need_space MEGABYTES [FOLDER [VARIABLE]]: VARIABLE is what moves FOLDER.
 need_space() {
 	local cache free

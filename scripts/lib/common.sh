@@ -3,8 +3,11 @@
 # Every program of ours starts by reading this file. It sets the shell's
 # options, puts the steps on PATH, and defines the functions that they share.
 
-set -euo pipefail
+set -Eeuo pipefail
 shopt -s inherit_errexit
+# Status 1 is a verdict, so a command that fails must not pass its own on.
+# "COMMAND || exit" does that.
+trap 'exit 2' ERR
 export LC_ALL=C
 
 # The functions in lib/ run thousands of times, so they avoid starting programs.

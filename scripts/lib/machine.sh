@@ -19,6 +19,27 @@ build_option() {
 	esac
 }
 
+# Takes TREE and kbuild's variables from the operands. It sets the caller's tree, arch
+# and prefix, and adds the uses of --config to build, the options of plan-build.
+# shellcheck disable=SC2154 # from read_arguments
+build_arguments() {
+	local word
+
+	tree='' arch=${opt[arch]} prefix=''
+	for word in "${operands[@]}"; do
+		case $word in
+		ARCH=*) arch=${word#*=} ;;
+		CROSS_COMPILE=*) prefix=${word#*=} ;;
+		CC=* | LLVM=*) export "${word?}" ;;
+		*)
+			[[ -z $tree ]] || bad_argument "$word"
+			tree=$word
+			;;
+		esac
+	done
+	pass_on build config
+}
+
 # arch_row KEY: of the architecture in the variable arch.
 arch_row() {
 	row "scripts/arch/$arch" "$1"

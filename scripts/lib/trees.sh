@@ -151,6 +151,22 @@ list_users() {
 	done
 }
 
+# Checks the options that apply and export have in common, and puts them in "options"
+# for patch-source.
+patch_options() {
+	local folder folders
+
+	[[ -z ${opt[series]} ]] || check_series "${opt[series]}"
+	choice_option severity low medium high
+	values_of folders also
+	for folder in "${folders[@]}"; do
+		[[ -d $folder ]] || die "--also: '$folder' is not a folder"
+	done
+	[[ -z ${opt[upstream]} ]] || git -C "${opt[upstream]}" rev-parse --git-dir &>/dev/null ||
+		die "--upstream: '${opt[upstream]}' is not a git repository"
+	pass_on options series severity also upstream only checked no-tests no-build no-verify
+}
+
 # patch_option NAME [VALUE]: takes an option that apply and export hand on to
 # patch-source, or returns 1.
 patch_option() {
