@@ -3,7 +3,7 @@
 # the target needs, which build-program makes.
 
 SELFTESTS = src/selftests/net/sched
-CFLAGS = -O2 -Wall -Wextra -D_GNU_SOURCE= -pthread -I$(SELFTESTS) -Isrc/tools/include $(EXTRA_CFLAGS)
+CFLAGS = -O2 -Wall -Wextra -D_GNU_SOURCE= -pthread -I$(SELFTESTS) -Isrc/tools/lib $(EXTRA_CFLAGS)
 COMMA = ,
 LINK_STATIC = $(CC) -static -s -pthread -o $@ $^
 
@@ -17,6 +17,8 @@ guest: init $(TESTS)
 benchmarks: init bench count.so profile.so
 
 $(LIBRARY): $(call objects,$(SELFTESTS)/*)
+src/tools.a: $(call objects,src/tools/lib)
+$(LIBRARY) src/tools.a:
 	$(shell $(CC) -print-prog-name=ar) rcs $@ $^
 
 $(TESTS): %: $(SELFTESTS)/%.o $(LIBRARY)
@@ -35,7 +37,8 @@ bench: $(call objects,src/bench/guest) $(LIBRARY)
 %.so: src/bench/plugin/%.c
 	$(CC) $(CFLAGS) -shared -fPIC -o $@ $<
 
-$(notdir $(wildcard src/tools/*)): $(call objects,src/tools/*)
+FOLDER = $(filter-out src/tools/lib,$(wildcard src/tools/*))
+$(notdir $(FOLDER)): $(call objects,$(FOLDER)) src/tools.a
 	$(CC) -o $@ $^ $(file <src/tools/$@/libs)
 
 .PHONY: benchmarks guest

@@ -84,11 +84,17 @@ static struct definition gather(const struct tree *tree, const char *subject)
 
 static bool find(const char *pattern, struct definition in, regmatch_t *match)
 {
+	char *code = code_of(in);
 	regex_t regex;
+	bool found;
 
 	if (regcomp(&regex, pattern, REG_EXTENDED))
 		give_up(EXIT_USAGE, "cannot use the pattern %s", pattern);
-	return !regexec(&regex, code_of(in), 1, match, 0);
+	found = !regexec(&regex, code, 1, match, 0);
+	/* Fresh pages would cost more than the matching does. */
+	regfree(&regex);
+	free(code);
+	return found;
 }
 
 static const struct line *line_at(struct definition in, long offset)

@@ -8,7 +8,7 @@
 #include "cell.h"
 #include "column.h"
 #include "layout.h"
-#include "util.h"
+#include "output.h"
 
 /* With these words people label a row that sums up the others. */
 static const char *const summary_words[] = {
@@ -77,7 +77,7 @@ static bool is_summary(const struct layout *l, const struct row *row,
 	if (numbered && !sure)
 		return false;
 	if (sure || (label && l->counter >= 0)) {
-		note("%s, line %d: '%s' is a summary, not a sample",
+		note("note: %s, line %d: '%s' is a summary, not a sample",
 		     l->sheet->path, row->line, label);
 		return true;
 	}
@@ -98,7 +98,7 @@ static void read_row(const struct layout *l, int row, char decimal,
 	bool numbered;
 
 	if (cell_is_missing(cell)) {
-		note("%s, line %d has no sample", s->path, line);
+		note("note: %s, line %d has no sample", s->path, line);
 		return;
 	}
 	numbered = cell_parse(sheet_cell(s, row, l->counter), '.', &tag);
@@ -129,8 +129,8 @@ struct values column_read(const char *path, const char *text,
 	/* What was taken for a header may have been a mistyped sample. */
 	if (options->header_line < 0 && l.first &&
 	    (l.first > 1 || l.counter < 0))
-		note("%s: the data is taken to start at line %d; %s", path,
-		     sheet.rows[l.first].line, "if not, give --header");
+		note("note: %s: the data is taken to start at line %d; %s",
+		     path, sheet.rows[l.first].line, "if not, give --header");
 	for (row = l.first; row < sheet.row_count; row++)
 		read_row(&l, row, decimal, &values);
 	if (!values.count)

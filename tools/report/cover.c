@@ -34,7 +34,7 @@ static void print_row(FILE *to, const struct run *run, const struct figure *f,
 void print_cover(FILE *to, const struct run *run)
 {
 	const struct figure *f;
-	size_t i;
+	int i;
 	int k;
 
 	fputs("Means, and ratios to the base with their 95% intervals.\n", to);

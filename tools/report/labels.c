@@ -66,7 +66,7 @@ const char *failure_mark(const struct run *run, int k)
 
 void print_machine(FILE *to, const struct run *run)
 {
-	size_t i;
+	int i;
 
 	for (i = 0; i < run->machine_count; i++)
 		fprintf(to, "%s\n", run->machine[i]);
@@ -83,7 +83,7 @@ void print_title(FILE *to, const struct run *run, const struct figure *f)
 void print_failures(FILE *to, const struct run *run)
 {
 	const struct failure *f;
-	size_t i;
+	int i;
 
 	if (run->failure_count)
 		fputs("\nFailed boots, whose samples are included:\n", to);

@@ -9,7 +9,7 @@
 
 #include "cell.h"
 #include "layout.h"
-#include "util.h"
+#include "output.h"
 
 static const char *const counter_names[] = {
 	"#", "boot", "id", "index", "iter", "iteration", "n", "no", "nr", "run",
@@ -90,16 +90,16 @@ static void set_width(struct layout *l)
 /* Without a header, "1,5" may be one number. Asking for a column says not. */
 static void check_separator(const struct sheet *s, const char *name)
 {
-	char *joined = format("%s%c%s", sheet_cell(s, 0, 0), s->separator,
-			      sheet_cell(s, 0, 1));
+	char *joined = text("%s%c%s", sheet_cell(s, 0, 0), s->separator,
+			    sheet_cell(s, 0, 1));
 
 	if (cell_is_number(joined) && !name)
 		refuse("%s, line %d: '%s' may be one number or two: %s",
 		       s->path, s->rows[0].line, joined,
 		       "add a header, or give --column or --decimal ,");
 	if (cell_is_number(joined))
-		note("%s, line %d: '%s' is taken as two numbers", s->path,
-		     s->rows[0].line, joined);
+		note("note: %s, line %d: '%s' is taken as two numbers",
+		     s->path, s->rows[0].line, joined);
 	free(joined);
 }
 
@@ -174,8 +174,8 @@ static int named_column(const struct layout *l, const char *name)
 		}
 	}
 	if (found >= 0 && position && position != found + 1)
-		note("%s: '%s' is taken as the name of column %d", s->path,
-		     name, found + 1);
+		note("note: %s: '%s' is taken as the name of column %d",
+		     s->path, name, found + 1);
 	if (found < 0 && (position < 1 || position > l->width))
 		refuse("%s has no column called '%s'", s->path, name);
 	return found < 0 ? position - 1 : found;

@@ -4,13 +4,13 @@
 
 #include "labels.h"
 #include "plots.h"
-#include "util.h"
+#include "output.h"
 
 #define MAX_THREADS	16
 
 static FILE *begin(const char *folder, const char *name, int height)
 {
-	FILE *to = create(folder, format("%s.gp", name));
+	FILE *to = create(folder, text("%s.gp", name));
 
 	fprintf(to, "set terminal svg size 860,%d noenhanced ", height);
 	fputs("font 'sans,12' background 'white'\nset grid\n"
@@ -43,7 +43,7 @@ static bool is_in_plot(const struct run *run, const struct figure *f,
 static void name_curve(FILE *to, const struct run *run, int k)
 {
 	fprintf(to, " lc %d pt %d title ", k + 1, k + 4);
-	quote(to, format("%s%s", run->kernels[k].name, failure_mark(run, k)));
+	quote(to, text("%s%s", run->kernels[k].name, failure_mark(run, k)));
 	fputs(", ", to);
 }
 
@@ -53,7 +53,7 @@ static int ratio_rows(FILE *to, const struct run *run, const char *plot, int k)
 	const struct figure *f;
 	int row = 0, count = 0;
 	struct ratio r;
-	size_t i;
+	int i;
 
 	for (i = 0; i < run->figure_count; i++) {
 		f = run->figures[i];
@@ -78,7 +78,7 @@ static void plot_ratios(const struct run *run, const char *folder,
 	int rows = 0, count = 0, k;
 	const struct figure *f;
 	FILE *to;
-	size_t i;
+	int i;
 
 	for (k = 0; k < run->kernel_count; k++)
 		count += ratio_rows(NULL, run, plot, k);
@@ -91,16 +91,16 @@ static void plot_ratios(const struct run *run, const char *folder,
 		if (!is_in_plot(run, f, plot))
 			continue;
 		fputs(rows ? ", " : "", to);
-		quote(to, format("%s %ld, %s", f->benchmark, f->point,
-				 f->metric));
+		quote(to, text("%s %ld, %s", f->benchmark, f->point,
+			       f->metric));
 		fprintf(to, " %d", ++rows);
 	}
 	fprintf(to, ")\nset yrange [%d.6:0.4]\nset logscale x 2\n", rows);
 	fputs("set arrow from 1, graph 0 to 1, graph 1 nohead\n", to);
 	fputs("set xlabel ", to);
-	quote(to, format("ratio to %s%s, with 95%% interval",
-			 run->kernels[run->base].name,
-			 failure_mark(run, run->base)));
+	quote(to, text("ratio to %s%s, with 95%% interval",
+		       run->kernels[run->base].name,
+		       failure_mark(run, run->base)));
 	fputs("\nplot ", to);
 	for (k = 0; k < run->kernel_count; k++) {
 		if (!ratio_rows(NULL, run, plot, k))
@@ -125,7 +125,7 @@ static int curve(FILE *to, const struct run *run, struct curves c, int k)
 {
 	const struct figure *f;
 	int count = 0;
-	size_t i;
+	int i;
 
 	for (i = 0; i < run->figure_count; i++) {
 		f = run->figures[i];
@@ -182,10 +182,10 @@ static void plot_loads(const struct run *run, const char *folder, int threads,
 
 	for (i = 0; i < ARRAY_SIZE(loads); i++) {
 		c = loads[i];
-		c.benchmark = format("load-%d%s", threads, far);
-		c.name = format("%s-%s", c.benchmark, c.name);
-		c.axes = format("set xlabel 'load in %%, %s'\n"
-				"set ylabel %s", c.benchmark, c.axes);
+		c.benchmark = text("load-%d%s", threads, far);
+		c.name = text("%s-%s", c.benchmark, c.name);
+		c.axes = text("set xlabel 'load in %%, %s'\n"
+			      "set ylabel %s", c.benchmark, c.axes);
 		plot_curves(run, folder, c);
 	}
 }

@@ -12,7 +12,7 @@
 #include <gsl/gsl_statistics.h>
 
 #include "ratio.h"
-#include "util.h"
+#include "output.h"
 
 #define MIN_PAIRS	10
 
@@ -32,7 +32,7 @@ struct difference {
 
 static bool take_logs(struct values *values)
 {
-	size_t i;
+	int i;
 
 	if (!values->count || min_of(values) <= 0)
 		return false;
@@ -47,7 +47,7 @@ static bool take_logs(struct values *values)
 static bool take_tangents(struct values *values)
 {
 	double mean = values->count ? mean_of(values) : 0;
-	size_t i;
+	int i;
 
 	if (mean <= 0)
 		return false;
@@ -90,7 +90,7 @@ static struct difference difference_of(const struct logs *l)
 	double variance, va, vb, *rounds;
 
 	if (l->paired) {
-		rounds = allocate(na, sizeof(*rounds));
+		rounds = allocated(calloc(na, sizeof(*rounds)));
 		for (i = 0; i < na; i++)
 			rounds[i] = l->a.value[i] - l->b.value[i];
 		variance = variance_of_mean(rounds, na);

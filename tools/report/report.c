@@ -26,7 +26,7 @@
 #include "results.h"
 #include "tables.h"
 #include "text.h"
-#include "util.h"
+#include "output.h"
 
 static const struct option long_options[] = {
 	{ "base", required_argument, NULL, 'b' },
@@ -64,11 +64,11 @@ static void add_column(struct run *files, const char *name,
 		       struct values values)
 {
 	struct figure *f = run_figure(files, "samples", 0, "as in the files");
-	size_t i;
+	int i;
 	int k;
 
 	if (run_find_kernel(files, name) >= 0)
-		name = format("%s (%d)", name, files->kernel_count + 1);
+		name = text("%s (%d)", name, files->kernel_count + 1);
 	k = run_kernel(files, name);
 	for (i = 0; i < values.count; i++)
 		values.tag[i] = i * MAX_KERNELS + k;
@@ -82,7 +82,7 @@ int main(int argc, char **argv)
 	struct run files = {}, run;
 	struct values values;
 	int option, i;
-	char *text;
+	char *content;
 
 	/* A large file can cause very many notes. */
 	setvbuf(stderr, NULL, _IOFBF, BUFSIZ);
@@ -106,16 +106,16 @@ int main(int argc, char **argv)
 	folder = argv[optind++];
 	for (i = optind; i < argc; i++) {
 		path = argv[i];
-		text = text_read(path, encoding);
-		if (is_results(text)) {
-			run = results_read(path, text);
+		content = text_read(path, encoding);
+		if (is_results(content)) {
+			run = results_read(path, content);
 			choose_base(&run, base, path);
-			report_run(&run, format("%s/%d", folder, i - optind));
+			report_run(&run, text("%s/%d", folder, i - optind));
 		} else {
-			values = column_read(path, text, &options);
+			values = column_read(path, content, &options);
 			print_samples(path, &values, false);
 			add_column(&files, path, values);
-			free(text);
+			free(content);
 		}
 	}
 	if (files.kernel_count)

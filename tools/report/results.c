@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "results.h"
-#include "util.h"
+#include "output.h"
 
 #define MAGIC		"unstuck-bench"
 #define FORMAT		1
@@ -61,9 +61,8 @@ static void read_machine(struct run *run, const struct line *line)
 {
 	if (!strcmp(line->field[1], "cores"))
 		run->cores = parse(line, 2);
-	run->machine = grow(run->machine, run->machine_count, sizeof(char *));
-	run->machine[run->machine_count++] = format("%s: %s", line->field[1],
-						    line->field[2]);
+	append(run->machine, run->machine_count,
+	       text("%s: %s", line->field[1], line->field[2]));
 }
 
 /* Other kinds of line are skipped, so that later versions can add some. */
@@ -82,7 +81,7 @@ static void read_line(struct run *run, const struct line *line)
 }
 
 /* The format has no quoting: a field is whatever stands between two tabs. */
-static void split(struct line *line, char *text)
+static void split_line(struct line *line, char *text)
 {
 	char *field;
 
@@ -110,9 +109,9 @@ struct run results_read(const char *path, char *text)
 		       "it is from a later unstuck, or a spreadsheet saved it");
 	while ((next = strsep(&text, "\n"))) {
 		line.number++;
-		split(&line, next);
+		split_line(&line, next);
 		if (line.count && !text)
-			note("%s, line %ld was cut short, and is left out",
+			note("note: %s, line %ld is cut short, and left out",
 			     path, line.number);
 		else if (line.count)
 			read_line(&run, &line);

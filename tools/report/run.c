@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "run.h"
-#include "util.h"
+#include "output.h"
 
 #define RESAMPLES	2000
 /* A very long run is resampled fewer times, so that it takes about a second.
@@ -56,20 +56,17 @@ struct figure *run_figure(struct run *run, const char *benchmark, long point,
 	found = tfind(&key, &run->figure_index, compare_figures);
 	if (found)
 		return *found;
-	f = allocate(1, sizeof(*f));
+	f = allocated(calloc(1, sizeof(*f)));
 	*f = key;
 	if (!tsearch(f, &run->figure_index, compare_figures))
 		refuse("out of memory");
-	run->figures = grow(run->figures, run->figure_count, sizeof(f));
-	run->figures[run->figure_count++] = f;
+	append(run->figures, run->figure_count, f);
 	return f;
 }
 
 void run_add_failure(struct run *run, struct failure failure)
 {
-	run->failures = grow(run->failures, run->failure_count,
-			     sizeof(failure));
-	run->failures[run->failure_count++] = failure;
+	append(run->failures, run->failure_count, failure);
 	run->kernels[failure.kernel].failed_boots++;
 }
 
@@ -85,9 +82,10 @@ struct ratio run_ratio(const struct run *run, const struct figure *f, int k)
  */
 struct claims run_false_claims(const struct run *run)
 {
-	int again = run_find_kernel(run, format("%s again",
+	int again = run_find_kernel(run, text("%s again",
 						run->kernels[0].name));
-	size_t work = 1, times, i;
+	size_t work = 1, times;
+	int i;
 	struct claims claims = {};
 	const struct figure *f;
 

@@ -26,14 +26,14 @@ struct figure {
 
 struct run {
 	const char **machine;	/* a line for each fact about the host */
-	size_t machine_count;
+	int machine_count;
 	long cores;
 	struct kernel kernels[MAX_KERNELS];
 	int kernel_count, base;
 	struct failure *failures;
-	size_t failure_count;
+	int failure_count;
 	struct figure **figures;
-	size_t figure_count;
+	int figure_count;
 	void *figure_index;	/* a tree of tsearch() */
 };
 

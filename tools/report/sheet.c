@@ -8,7 +8,7 @@
 #include <csv.h>
 
 #include "sheet.h"
-#include "util.h"
+#include "output.h"
 
 struct splitter {
 	struct sheet sheet;
@@ -80,8 +80,7 @@ static void add_cell(void *text, size_t length, void *data)
 
 	if (!length && s->sheet.separator == ' ')
 		return;
-	row->cells = grow(row->cells, row->width, sizeof(*row->cells));
-	row->cells[row->width++] = format("%s", trim(text, " \t\n"));
+	append(row->cells, row->width, allocated(strdup(trim(text, " \t\n"))));
 	s->filled += !!*row->cells[row->width - 1];
 }
 
@@ -99,9 +98,7 @@ static void end_row(int terminator, void *data)
 
 	(void)terminator;
 	if (s->filled) {
-		sheet->rows = grow(sheet->rows, sheet->row_count,
-				   sizeof(s->row));
-		sheet->rows[sheet->row_count++] = s->row;
+		append(sheet->rows, sheet->row_count, s->row);
 	} else {
 		free_row(&s->row);
 	}
@@ -128,8 +125,8 @@ struct sheet sheet_split(const char *path, const char *text, char decimal)
 	for (line = 1; *text; line++, text += length) {
 		length = next_line(text) - text;
 		if (s.row.line)
-			note("%s: quotes join line %d to line %d", path, line,
-			     s.row.line);
+			note("note: %s: quotes join line %d to line %d", path,
+			     line, s.row.line);
 		else if (is_comment_or_empty(text))
 			continue;
 		else

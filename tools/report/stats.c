@@ -8,7 +8,7 @@
 #include <gsl/gsl_statistics.h>
 
 #include "stats.h"
-#include "util.h"
+#include "output.h"
 
 #define LOW_OUTLIER	0.8	/* of the median */
 #define MIN_FOR_HUMPS	8
@@ -16,10 +16,10 @@
 
 void values_add(struct values *values, double value, long tag)
 {
-	values->value = grow(values->value, values->count, sizeof(value));
-	values->tag = grow(values->tag, values->count, sizeof(tag));
-	values->value[values->count] = value;
-	values->tag[values->count++] = tag;
+	int tags = values->count;
+
+	append(values->tag, tags, tag);
+	append(values->value, values->count, value);
 }
 
 void values_free(struct values *values)
@@ -32,7 +32,7 @@ void values_free(struct values *values)
 struct values boot_means(const struct values *samples)
 {
 	struct values means = {};
-	size_t first, end;
+	int first, end;
 
 	for (first = 0; first < samples->count; first = end) {
 		for (end = first; end < samples->count &&
@@ -52,7 +52,7 @@ double mean_of(const struct values *values)
 
 double median_of(const struct values *values)
 {
-	double *copy = allocate(values->count, sizeof(*copy)), median;
+	double *copy = allocated(calloc(values->count, sizeof(*copy))), median;
 
 	memcpy(copy, values->value, values->count * sizeof(*copy));
 	median = gsl_stats_median(copy, 1, values->count);
@@ -100,7 +100,7 @@ bool is_low_outlier(double value, double median)
 bool has_two_humps(const struct values *values, double *low, double *high)
 {
 	double min = min_of(values), max = max_of(values), gap;
-	size_t n = values->count, least = n < 20 ? 2 : n / 10, i;
+	int n = values->count, least = n < 20 ? 2 : n / 10, i;
 	struct values below = {}, above = {};
 	bool found = false;
 

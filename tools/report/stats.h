@@ -6,7 +6,7 @@
 #include <stddef.h>
 
 struct values {
-	size_t count;
+	int count;
 	double *value;
 	long *tag;		/* its boot, or its iteration */
 };

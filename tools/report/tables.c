@@ -4,16 +4,16 @@
 
 #include "labels.h"
 #include "tables.h"
-#include "util.h"
+#include "output.h"
 
 /* An interval that is wider than this factor says nothing. */
 #define USELESS_INTERVAL	1e4
 
-static void print_sample(const struct values *values, size_t i, double median,
+static void print_sample(const struct values *values, int i, double median,
 			 bool by_boot)
 {
 	if (by_boot)
-		printf("  %4zu  boot %-3ld", i + 1, values->tag[i]);
+		printf("  %4d  boot %-3ld", i + 1, values->tag[i]);
 	else
 		printf("  %4ld", values->tag[i]);
 	printf("  %.11g", values->value[i]);
@@ -26,13 +26,13 @@ static void print_sample(const struct values *values, size_t i, double median,
 /* Prints each sample, and then what their mean would hide. */
 void print_samples(const char *name, const struct values *values, bool by_boot)
 {
-	size_t n = values->count, outliers = 0, i;
+	int n = values->count, outliers = 0, i;
 	double median = median_of(values), low, high;
 
 	printf("\n%s\n", name);
 	for (i = 0; i < n; i++)
 		print_sample(values, i, median, by_boot);
-	printf("  samples %zu, mean %.11g, median %.11g\n", n, mean_of(values),
+	printf("  samples %d, mean %.11g, median %.11g\n", n, mean_of(values),
 	       median);
 	printf("  population standard deviation %.9g\n",
 	       population_sd_of(values));
@@ -67,7 +67,7 @@ static void print_row(const struct run *run, const struct figure *f, int k,
 	struct values means = boot_means(&f->of[k]);
 	double low, high;
 
-	printf("  %-*s %3zu ", width, run->kernels[k].name, means.count);
+	printf("  %-*s %3d ", width, run->kernels[k].name, means.count);
 	if (means.count)
 		printf("%11.5g", mean_of(&means));
 	else
@@ -83,11 +83,11 @@ static void print_row(const struct run *run, const struct figure *f, int k,
 /* Prints a table for each figure, with a row for each kernel. */
 void print_comparison(const struct run *run)
 {
-	size_t width = strlen("kernel"), i;
+	int width = strlen("kernel"), i;
 	int k;
 
 	for (k = 0; k < run->kernel_count; k++)
-		if (strlen(run->kernels[k].name) > width)
+		if ((int)strlen(run->kernels[k].name) > width)
 			width = strlen(run->kernels[k].name);
 	printf("\n  %-*s %3s %11s  %6s  %-13s  %s\n", (int)width, "", "n",
 	       "mean", "ratio", "95%", "99%");
@@ -105,8 +105,8 @@ static void print_repeats(const struct run *run, const struct figure *f)
 	int k;
 
 	for (k = 0; k < run->kernel_count; k++) {
-		name = format("repeat, %s, %s%s", f->metric,
-			      run->kernels[k].name, failure_mark(run, k));
+		name = text("repeat, %s, %s%s", f->metric,
+			    run->kernels[k].name, failure_mark(run, k));
 		if (f->of[k].count)
 			print_samples(name, &f->of[k], true);
 		else if (has_row(run, f, k))
@@ -129,7 +129,7 @@ static void print_noise(const struct run *run)
 
 void print_run(const struct run *run)
 {
-	size_t i;
+	int i;
 	int k;
 
 	print_machine(stdout, run);

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "text.h"
-#include "util.h"
+#include "output.h"
 
 #define MAX_MEGABYTES	16
 #define MAX_BYTES	(MAX_MEGABYTES << 20)
@@ -16,7 +16,7 @@ static char *decode(const char *path, const char *encoding, char *bytes,
 {
 	iconv_t decoder = iconv_open("UTF-8", encoding);
 	size_t room = 4 * *size;
-	char *text = allocate(room + 1, 1), *in = bytes, *out = text;
+	char *text = allocated(calloc(room + 1, 1)), *in = bytes, *out = text;
 
 	if (decoder == (iconv_t)-1)
 		refuse("--encoding: 'iconv -l' does not list '%s'", encoding);
@@ -45,7 +45,7 @@ static void replace(char *text, const char *from, const char *to)
 /* Returns the text with plain newlines and blanks. @encoding may be NULL. */
 char *text_read(const char *path, const char *encoding)
 {
-	char *text = allocate(MAX_BYTES + 1, 1);
+	char *text = allocated(calloc(MAX_BYTES + 1, 1));
 	FILE *from = fopen(path, "r");
 	size_t size;
 

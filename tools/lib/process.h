@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef JUDGE_PROCESS_H
-#define JUDGE_PROCESS_H
+#ifndef LIB_PROCESS_H
+#define LIB_PROCESS_H
 
 #include <sys/types.h>
 

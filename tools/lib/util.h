@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-#ifndef JUDGE_UTIL_H
-#define JUDGE_UTIL_H
+#ifndef LIB_UTIL_H
+#define LIB_UTIL_H
 
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
+#define ARRAY_SIZE(a)	(sizeof(a) / sizeof(*(a)))
 #define __printf(a, b)	__attribute__((format(printf, a, b)))
 #define __noreturn	__attribute__((noreturn))
 
@@ -30,6 +31,10 @@ __printf(1, 2) char *text(const char *format, ...);
 void *allocated(void *memory);
 void *push(void *array, int *count, size_t size);
 
+#define append(array, count, value) \
+	(*(typeof(array))push(&(array), &(count), sizeof(*(array))) = (value))
+
+char *trim(char *string, const char *unwanted);
 bool equal(const char *a, const char *b);
 bool starts(const char *string, const char *start);
 bool matches(const char *string, const char *patterns);

@@ -69,6 +69,16 @@ void *push(void *array, int *count, size_t size)
 	return memset(elements + size * (*count)++, 0, 2 * size);
 }
 
+char *trim(char *string, const char *unwanted)
+{
+	char *end = strchr(string, '\0');
+
+	string += strspn(string, unwanted);
+	while (end > string && strchr(unwanted, end[-1]))
+		*--end = '\0';
+	return string;
+}
+
 bool equal(const char *a, const char *b)
 {
 	return !strcmp(a, b);
@@ -126,11 +136,14 @@ struct words split(const char *string, const char *separators)
 
 char *join(struct words words, const char *separator)
 {
-	char *result = words.count ? words.at[0] : "";
+	char *result;
+	size_t size;
+	FILE *to;
 
-	for (int i = 1; i < words.count; i++)
-		result = text("%s%s%s", result, separator, words.at[i]);
-	return result;
+	to = allocated(open_memstream(&result, &size));
+	for (int i = 0; i < words.count; i++)
+		fprintf(to, "%s%s", i ? separator : "", words.at[i]);
+	return allocated(fclose(to) ? NULL : result);
 }
 
 /* Returns what precedes the first NUL, and closes @fd. */
@@ -163,7 +176,7 @@ char *read_file(const char *folder, const char *path)
 /* Returns the rows of a file of the project's, without the comments. */
 struct words read_table(const char *path)
 {
-	char *content = read_file(".", path), *row, *end;
+	char *content = read_file(".", path), *row;
 	struct words rows = {};
 
 	if (!content)
@@ -171,10 +184,7 @@ struct words read_table(const char *path)
 	if (starts(content, "\xef\xbb\xbf"))
 		content += 3;
 	while ((row = strsep(&content, "\n"))) {
-		row += strspn(row, BLANKS);
-		end = strchr(row, '\0');
-		while (end > row && strchr(BLANKS, end[-1]))
-			*--end = '\0';
+		row = trim(row, BLANKS);
 		if (*row && *row != '#')
 			add(&rows, row);
 	}
