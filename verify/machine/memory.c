@@ -32,7 +32,7 @@ struct model model;
 
 static const struct access *entry(const struct cpu *c, int i)
 {
-	return &known->accesses[c->buffer[i] & ID];
+	return &known.accesses[c->buffer[i] & ID];
 }
 
 static bool is_write(const struct access *a)
@@ -261,8 +261,8 @@ static void look_for_markers(struct state *s, int cpu, const struct access *w)
 			if (a->word != w->word || is_write(a) ||
 			    !changes(w, a->value, a->mask))
 				continue;
-			known->racy[c->buffer[i] & ID] = true;
-			known->grew = true;
+			known.racy[c->buffer[i] & ID] = true;
+			known.grew = true;
 		}
 	}
 }
@@ -294,7 +294,7 @@ bool memory_load_early(struct state *s, int cpu, const struct request *r,
 	if (others_write(cpu, load.word, r->mask)) {
 		load.value = *value;
 		id = access_id(&load);
-		if (known->racy[id] ||
+		if (known.racy[id] ||
 		    rival(s, cpu, load.word, view, r->mask, &i))
 			return false;
 	}

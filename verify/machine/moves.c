@@ -22,7 +22,7 @@ static void mark_section(struct state *s, int cpu, const struct request *r)
 {
 	struct cpu *c = &s->cpus[cpu];
 
-	if (!known->has_grace_period ||
+	if (!known.has_grace_period ||
 	    (r->expected && model.separate_flavours))
 		return;
 	if (r->op == OP_READ_LOCK) {
@@ -108,8 +108,8 @@ static uint64_t serve(struct state *s, struct move m, const struct request *r)
 
 	switch (r->op) {
 	case OP_GRACE_START:
-		known->grew |= !known->has_grace_period;
-		known->has_grace_period = true;
+		known.grew |= !known.has_grace_period;
+		known.has_grace_period = true;
 		for (cpu = 0; cpu < CPUS; cpu++)
 			s->awaited |= s->cpus[cpu].reading << cpu;
 		return 0;
@@ -138,8 +138,8 @@ static void check_rest(const struct state *s)
 			return;
 		}
 	}
-	for (word = 1; word <= known->word_count; word++)
-		*known->words[word].address = read_word(s, word);
+	for (word = 1; word <= known.word_count; word++)
+		*known.words[word].address = read_word(s, word);
 	run_alone(scenario_check_rest);
 }
 

@@ -1,23 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0
-/* One search of all interleavings, by spin. It is repeated, each time in a new
- * process, until it has found out nothing new about which accesses race. Random
- * walks find out most of that beforehand, and decide nothing.
+/* One depth-first search of all interleavings. It is repeated until it has
+ * found out nothing new about which accesses race. Random walks find out most
+ * of that for a large search, and decide nothing.
  */
-#include <err.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include <sys/prctl.h>
-#include <sys/wait.h>
-
-#include "spin.h"
 #include "state.h"
 
 #define WALKS		400
 #define WALK_LENGTH	2000
 #define FINDINGS	32
+/* The number of what follows a rest or a failure. */
+#define AT_END		0
+/* A pass that has to be repeated goes on this far, to find out more. */
+#define PATIENCE	1000
 /* After a counterexample, a pass looks this far for other or simpler ones. */
 #define STATES_TO_COMPARE	30000
 /* A stronger machine that has shown nothing by then is passed over. */
@@ -29,31 +26,23 @@ struct finding {
 	struct move path[DEPTH];
 };
 
-unsigned long spin_hash;
-struct position spin_at;
+/* A state on the current path. */
+struct level {
+	struct state state;
+	struct move moves[MOVES];
+	int move_count, moves_made;
+	/* Its number, and the lowest one that it is seen to reach. */
+	uint32_t number, lowest;
+};
 
-static struct move moves[DEPTH][MOVES], path[DEPTH];
 static struct finding findings[FINDINGS];
-static struct state states[DEPTH];
-static uint64_t hashes[DEPTH];
-/* From the states of the path up to this depth, there is a way to an end. */
-static int can_end = -1;
-static int finding_count, first_moves;
-static double state_limit, patience;
+static struct level levels[DEPTH];
+static struct move path[DEPTH];
+/* From each state up to this number, there is a way to an end. */
+static uint32_t can_end;
+static uint32_t state_limit, patience;
+static int finding_count;
 static struct pass *pass;
-static FILE *results;
-
-static uint64_t hash_state(const struct state *s)
-{
-	uint64_t hash = hash_words(0, s->values, known->word_count + 1);
-	const struct cpu *c;
-
-	hash = hash_words(hash, &s->awaited, 8);
-	for (c = s->cpus; c < s->cpus + CPUS; c++)
-		hash = hash_words(hash, c,
-				  offsetof(struct cpu, buffer[c->length]));
-	return hash;
-}
 
 /* Keep the simplest path for each symptom and reordered word. */
 static void keep_finding(int blamed, int length)
@@ -99,190 +88,166 @@ static void replay(const struct finding *f)
 		};
 	if (failure.symptom != f->symptom)
 		give_up("a counterexample could not be replayed");
-	print_trace(results, model.separate_flavours && model.reorderings <= 1);
+	print_trace(stdout, model.separate_flavours && model.reorderings <= 1);
 }
 
-static __attribute((noreturn)) void finish(double count)
+static bool has_seen_enough(void)
 {
-	const struct finding *f;
-
-	if (known->grew)
-		_exit(EXIT_AGAIN);
-	pass->states = count;
-	for (f = findings; f < findings + finding_count; f++)
-		if (pass->explain & 1 << f->symptom)
-			replay(f);
-	_exit(fclose(results) ? EXIT_USAGE : EXIT_DONE);
+	if (known.grew)
+		return state_count > patience;
+	patience = state_count + state_count / 2 + PATIENCE;
+	if (state_count > state_limit)
+		give_up("the search was cut short after %u states",
+			state_limit);
+	if (pass->found && !(pass->explain & ~pass->found))
+		return state_count > STATES_TO_COMPARE;
+	return model.reorderings != ANY_NUMBER &&
+	       state_count > STATES_TO_EXPLAIN;
 }
 
-void spin_finish(double count)
+static void enter(int depth)
 {
-	if (first_moves)
-		give_up("spin has not tried every move");
-	finish(count);
+	struct level *l = &levels[depth];
+
+	l->move_count = list_moves(&l->state, depth ? path[depth - 1].cpu : 0,
+				   l->moves);
+	l->moves_made = 0;
+	l->number = state_count;
+	l->lowest = state_count;
 }
 
-/* Returns whether the walk ends. Every fourth one picks each move by chance. */
-static bool walk_from(struct state s, int number)
+/* Returns false if no state follows. */
+static bool make_next_move(int depth)
+{
+	struct level *l = &levels[depth];
+
+	if (depth + 2 == DEPTH)
+		give_up("an interleaving has more than %d moves", DEPTH);
+	path[depth] = l->moves[l->moves_made++];
+	l[1].state = l->state;
+	if (make_move(&l[1].state, path[depth]))
+		return true;
+	if (failure.symptom)
+		keep_finding(l[1].state.blamed, depth + 1);
+	return false;
+}
+
+/* Nothing leads from this state to an end. Go on until one comes again. */
+static void keep_circle(int start)
+{
+	int first, depth = start, movers = 0;
+	uint64_t hash;
+
+	do {
+		enter(depth);
+		make_next_move(depth);
+		hash = hash_state(&levels[++depth].state);
+		for (first = start; hash_state(&levels[first].state) != hash;)
+			first++;
+	} while (first == depth);
+	while (first < depth)
+		movers |= (1 << path[first++].cpu) & ~(1 << NOBODY);
+	failure.symptom = movers & (movers - 1) ? SPINNING : HUNG;
+	keep_finding(levels[depth].state.blamed, depth);
+}
+
+/* As in Tarjan's algorithm, a state that reaches no earlier one starts a
+ * strongly connected component. If no move has left that, it is a livelock. A
+ * circle that needs the right timing in each turn has a way out, and is none.
+ */
+static uint32_t leave(int depth)
+{
+	const struct level *l = &levels[depth];
+
+	if (l->lowest < l->number || l->number <= can_end || known.grew)
+		return l->lowest;
+	keep_circle(depth);
+	return AT_END;
+}
+
+static void explore(void)
+{
+	uint32_t reached;
+	int depth = 0;
+
+	visit(&levels[0].state);
+	enter(0);
+	while (!has_seen_enough()) {
+		if (levels[depth].moves_made == levels[depth].move_count) {
+			reached = leave(depth);
+			if (!depth--)
+				return;
+		} else if (!make_next_move(depth)) {
+			reached = AT_END;
+		} else {
+			reached = visit(&levels[depth + 1].state);
+			if (reached == NEW) {
+				enter(++depth);
+				continue;
+			}
+		}
+		if (reached <= can_end)
+			can_end = state_count;
+		if (reached < levels[depth].lowest)
+			levels[depth].lowest = reached;
+	}
+}
+
+/* Every fourth walk picks each move by chance. */
+static void walk(int number)
 {
 	struct move choices[MOVES], m = {};
+	struct state s = levels[0].state;
 	int step, count;
 
 	for (step = 0; step < WALK_LENGTH; step++) {
 		count = list_moves(&s, m.cpu, choices);
 		m = choices[rand() % 4 < 3 - number % 4 ? 0 : rand() % count];
 		if (!make_move(&s, m))
-			return true;
+			return;
 	}
-	return false;
 }
 
-static bool has_way_out(const struct state *s)
+/* Returns false if a CPU fails before its first move. */
+static bool start_again(void)
 {
-	int i;
-
-	for (i = 0; i < WALKS; i++)
-		if (walk_from(*s, i))
-			return true;
-	return false;
+	if (known.grew_words)
+		forget_nodes();
+	reset_words();
+	known.grew = false;
+	known.grew_words = false;
+	first_state(&levels[0].state);
+	return !failure.symptom;
 }
 
-/* Has the path come back to a state from which nothing leads to an end? A
- * circle that needs the right timing in each turn is no fault.
- */
-static void look_for_circle(int depth)
+static void search(void)
 {
-	int first, movers = 0;
-	static bool found;
-
-	for (first = depth; first >= 0 && hashes[first] != spin_hash; first--)
-		;
-	if (first < 0 || found)
-		return;
-	if (first <= can_end || has_way_out(&states[depth + 1])) {
-		can_end = depth;
-		return;
-	}
-	while (first <= depth)
-		movers |= (1 << path[first++].cpu) & ~(1 << NOBODY);
-	found = true;
-	failure.symptom = movers & (movers - 1) ? SPINNING : HUNG;
-	keep_finding(states[depth + 1].blamed, depth + 1);
-}
-
-void spin_move(int number)
-{
-	int depth = spin_at.depth++;
-	struct state *s = &states[depth + 1];
-
-	if (depth + 2 == DEPTH)
-		give_up("an interleaving has more than %d moves", DEPTH);
-	if (nstates > state_limit && !known->grew)
-		give_up("the search was cut short after %.0f states",
-			state_limit);
-	/* A pass that has to be repeated goes on a while, to find out more. */
-	if (!known->grew)
-		patience = nstates * 1.5 + 20000;
-	else if (nstates > patience)
-		_exit(EXIT_AGAIN);
-	if (pass->found && !(pass->explain & ~pass->found) &&
-	    nstates > STATES_TO_COMPARE)
-		finish(nstates);
-	if (model.reorderings != ANY_NUMBER && nstates > STATES_TO_EXPLAIN)
-		finish(nstates);
-	first_moves -= !depth;
-	path[depth] = moves[depth][number];
-	hashes[depth] = spin_hash;
-	can_end = can_end < depth ? can_end : depth;
-	*s = states[depth];
-	spin_hash = 0;
-	spin_at.moves = 0;
-	if (make_move(s, path[depth])) {
-		spin_hash = hash_state(s);
-		spin_at.moves =
-			list_moves(s, path[depth].cpu, moves[depth + 1]);
-		look_for_circle(depth);
-		return;
-	}
-	can_end = depth;
-	if (failure.symptom)
-		keep_finding(s->blamed, depth + 1);
-}
-
-static __attribute((noreturn)) void search(void)
-{
-	char *arguments[] = { "pan", "-w20", "-m100000", NULL };
-	static size_t size;
-	static char *text;
-
+	while (finding_count)
+		findings[--finding_count].symptom = SOUND;
 	pass->found = 0;
-	results = stdout;
-	stdout = open_memstream(&text, &size);
-	if (!stdout)
-		err(EXIT_USAGE, "cannot silence spin");
-	if (failure.symptom) {
+	can_end = 0;
+	patience = PATIENCE;
+	forget_states();
+	if (start_again())
+		explore();
+	else
 		keep_finding(0, 0);
-		finish(1);
-	}
-	spin_hash = hash_state(states);
-	spin_at.moves = list_moves(states, 0, moves[0]);
-	first_moves = spin_at.moves;
-	spin_main(3, arguments);
-	_exit(EXIT_SUCCESS);
 }
 
-static __attribute((noreturn)) void walk(void)
+void run_pass(struct pass *wanted, uint32_t max_states)
 {
+	const struct finding *f;
 	int i;
 
-	srand(known->access_count);
-	for (i = 0; i < WALKS && (i || !failure.symptom); i++)
-		walk_from(states[0], i);
-	_exit(known->grew ? EXIT_AGAIN : EXIT_DONE);
-}
-
-static int run_in_child(void (*function)(void))
-{
-	int status;
-	pid_t pid;
-
-	known->grew = false;
-	fflush(stdout);
-	pid = fork();
-	if (!pid) {
-		prctl(PR_SET_PDEATHSIG, SIGKILL);
-		watch_for_stall();
-		threads_init();
-		words_init();
-		first_state(states);
-		function();
-	}
-	if (pid < 0 || waitpid(pid, &status, 0) < 0)
-		err(EXIT_USAGE, "cannot start the search");
-	if (WIFSIGNALED(status))
-		give_up("the search ended with: %s",
-			strsignal(WTERMSIG(status)));
-	status = WEXITSTATUS(status);
-	if (status == EXIT_UNKNOWN)
-		exit(status);
-	if (status != EXIT_DONE && status != EXIT_AGAIN)
-		give_up("spin did not finish the search");
-	return status;
-}
-
-void run_pass(struct pass *wanted, double max_states)
-{
-	if (!known) {
-		prctl(PR_SET_PDEATHSIG, SIGKILL);
-		known = shared_memory(sizeof(*known));
-		pass = shared_memory(sizeof(*pass));
-	}
-	*pass = *wanted;
+	pass = wanted;
 	model = pass->model;
 	state_limit = max_states;
-	do {
-		while (run_in_child(walk) == EXIT_AGAIN)
-			;
-	} while (run_in_child(search) == EXIT_AGAIN);
-	*wanted = *pass;
+	for (search(); known.grew; search())
+		while (state_count > PATIENCE && known.grew && start_again())
+			for (i = 0; i < WALKS; i++)
+				walk(i);
+	pass->states = state_count ?: 1;
+	for (f = findings; f < findings + finding_count; f++)
+		if (pass->explain & 1 << f->symptom)
+			replay(f);
 }

@@ -20,7 +20,7 @@ static void set_up(void)
 }
 
 /* Show each symptom on the strongest machine that has it. */
-static void explain(struct pass whole, double max_states)
+static void explain(struct pass whole, uint32_t max_states)
 {
 	static const struct model models[] = {
 		{ 0, false }, { 1, false }, { 0, true }, { 1, true },
@@ -47,7 +47,7 @@ int main(int argc, char **argv)
 	whole.model.separate_flavours = !strcmp(argv[1], "separate");
 	settings = argv + 3;
 	watch_for_stall();
-	stubs_init();
+	words_init();
 	if (!run_alone(set_up)) {
 		if (failure.symptom == INAPPLICABLE)
 			return puts("inapplicable") < 0 ? EXIT_USAGE :
@@ -59,10 +59,10 @@ int main(int argc, char **argv)
 		fputs("the set-up fails: ", stderr);
 		give_up(failure.format, failure.argument);
 	}
-	run_pass(&whole, atof(argv[2]));
-	printf("states\t%.0f\n", whole.states);
+	run_pass(&whole, atoi(argv[2]));
+	printf("states\t%u\n", whole.states);
 	print_stubs();
-	explain(whole, atof(argv[2]));
+	explain(whole, atoi(argv[2]));
 	if (fclose(stdout))
 		err(EXIT_USAGE, "cannot write the result");
 	return whole.found ? EXIT_FAULT : EXIT_SUCCESS;

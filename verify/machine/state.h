@@ -16,9 +16,6 @@
 #define EXIT_FAULT	1
 #define EXIT_USAGE	2
 #define EXIT_UNKNOWN	4
-/* How a pass ends. Spin exits with 0 by itself if it is interrupted. */
-#define EXIT_DONE	64
-#define EXIT_AGAIN	65
 
 #define WORDS		208
 #define VALUES		256
@@ -63,7 +60,7 @@ struct knowledge {
 	struct access accesses[ACCESSES];
 	bool racy[ACCESSES];
 	int word_count, access_count;
-	bool grew, has_grace_period;
+	bool grew, grew_words, has_grace_period;
 };
 
 struct cpu {
@@ -101,7 +98,7 @@ struct failure {
 	int cpu;
 };
 
-extern struct knowledge *known;
+extern struct knowledge known;
 extern struct model model;
 extern struct failure failure;
 
@@ -114,11 +111,11 @@ struct table {
 uint64_t hash_words(uint64_t hash, const void *data, size_t size);
 uint32_t table_add(struct table *table, const void *data, size_t size);
 const void *table_get(const struct table *table, uint32_t id, size_t *size);
-void *shared_memory(size_t size);
+void table_clear(struct table *table);
+void *need(void *memory);
 __attribute((noreturn)) void give_up(const char *format, ...);
 
 /* stubs.c */
-void stubs_init(void);
 void print_stubs(void);
 
 /* stall.c */
@@ -127,6 +124,7 @@ void watch_for_stall(void);
 
 /* words.c */
 void words_init(void);
+void reset_words(void);
 int find_word(const void *address);
 int add_word(uint64_t *address);
 uint64_t read_word(const struct state *s, int word);
@@ -138,7 +136,7 @@ bool is_private(int cpu, int word);
 bool others_write(int cpu, int word, uint64_t mask);
 
 /* thread.c */
-void threads_init(void);
+void forget_nodes(void);
 uint32_t thread_start(int cpu);
 uint32_t thread_next(int cpu, uint32_t node, uint64_t reply);
 const struct request *thread_request(uint32_t node);
@@ -172,14 +170,21 @@ void first_state(struct state *s);
 int list_moves(const struct state *s, int last_cpu, struct move *moves);
 bool make_move(struct state *s, struct move move);
 
+/* visited.c */
+#define NEW	UINT32_MAX
+extern uint32_t state_count;
+uint64_t hash_state(const struct state *s);
+uint32_t visit(const struct state *s);
+void forget_states(void);
+
 /* pass.c */
 struct pass {
 	struct model model;
 	unsigned int explain;	/* print counterexamples for these symptoms */
 	unsigned int found;
-	double states;
+	uint32_t states;
 };
 
-void run_pass(struct pass *pass, double max_states);
+void run_pass(struct pass *pass, uint32_t max_states);
 
 #endif

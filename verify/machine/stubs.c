@@ -1,15 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0
-/* The stubs that the code has reached, in any of the search's processes. */
+/* The stubs that the code has reached. */
 #include "state.h"
 
 #define STUBS	500
 
-static const char **stubs;
-
-void stubs_init(void)
-{
-	stubs = shared_memory((STUBS + 1) * sizeof(*stubs));
-}
+static const char *stubs[STUBS + 1];
 
 void use_stub(const char *name)
 {

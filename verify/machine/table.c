@@ -5,8 +5,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include <sys/mman.h>
-
 #include "state.h"
 
 struct row {
@@ -43,20 +41,11 @@ uint64_t hash_words(uint64_t hash, const void *data, size_t size)
 	return hash;
 }
 
-static void *need(void *memory)
+void *need(void *memory)
 {
 	if (!memory)
 		give_up("the search ran out of memory");
 	return memory;
-}
-
-/* It is zero, and children share it. */
-void *shared_memory(size_t size)
-{
-	void *p = mmap(NULL, size, PROT_READ | PROT_WRITE,
-		       MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-
-	return need(p == MAP_FAILED ? NULL : p);
 }
 
 static void grow(struct table *t)
@@ -103,4 +92,11 @@ const void *table_get(const struct table *t, uint32_t id, size_t *size)
 {
 	*size = t->rows[id]->size;
 	return t->rows[id]->data;
+}
+
+void table_clear(struct table *t)
+{
+	while (t->count)
+		free(t->rows[t->count--]);
+	t->capacity = 0;
 }

@@ -292,6 +292,8 @@ uint32_t thread_start(int cpu)
 {
 	static ucontext_t context;
 
+	if (!nodes)
+		nodes = need(calloc(MAX_NODES + 1, sizeof(*nodes)));
 	enter(cpu);
 	memset(&stacks[cpu], 0, sizeof(*stacks));
 	getcontext(&context);
@@ -310,9 +312,7 @@ uint32_t thread_next(int cpu, uint32_t node, uint64_t reply)
 
 	while (edge->node && edge->reply != reply) {
 		if (!edge->next)
-			edge->next = calloc(1, sizeof(*edge));
-		if (!edge->next)
-			give_up("the search ran out of memory");
+			edge->next = need(calloc(1, sizeof(*edge)));
 		edge = edge->next;
 	}
 	if (!edge->node) {
@@ -349,9 +349,18 @@ bool run_alone(void (*function)(void))
 	return true;
 }
 
-void threads_init(void)
+/* Which loads are requests depends on the words that are known. */
+void forget_nodes(void)
 {
-	nodes = calloc(MAX_NODES + 1, sizeof(*nodes));
-	if (!nodes)
-		give_up("the search ran out of memory");
+	struct edge *edge, *next;
+	uint32_t node;
+
+	for (node = 1; node <= copies.count; node++) {
+		for (edge = nodes[node].edge.next; edge; edge = next) {
+			next = edge->next;
+			free(edge);
+		}
+		nodes[node].edge = (struct edge){};
+	}
+	table_clear(&copies);
 }

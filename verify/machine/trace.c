@@ -116,7 +116,7 @@ static struct event *find_write(int cpus, const struct access *a)
 
 	for (e = events; e < events + event_count; e++)
 		if (e->delayed && !e->visible && cpus & 1 << e->cpu &&
-		    e->request.word == known->words[a->word].address &&
+		    e->request.word == known.words[a->word].address &&
 		    e->request.mask == a->mask && e->request.value == a->value)
 			return e;
 	return NULL;

@@ -4,7 +4,6 @@
  */
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "state.h"
 
@@ -13,7 +12,7 @@
 /* The linker defines these. */
 extern char __executable_start[], _end[];
 
-struct knowledge *known;
+struct knowledge known;
 
 static uint16_t access_slots[ACCESS_SLOTS];
 static uint8_t *word_at;
@@ -29,25 +28,25 @@ static uint16_t *access_slot(const struct access *a)
 			0x9e3779b97f4a7c15 >> 40;
 
 	while (access_slots[slot %= ACCESS_SLOTS] &&
-	       memcmp(&known->accesses[access_slots[slot]], a, sizeof(*a)))
+	       memcmp(&known.accesses[access_slots[slot]], a, sizeof(*a)))
 		slot++;
 	return &access_slots[slot];
 }
 
-/* Numbers start at 1 here too. */
 void words_init(void)
 {
-	int i;
+	word_at = need(calloc(offset(_end) + 1, 1));
+}
 
-	word_at = calloc(offset(_end) + 1, 1);
-	if (!word_at)
-		give_up("the search ran out of memory");
-	for (i = 1; i <= known->word_count; i++) {
-		word_at[offset(known->words[i].address)] = i;
-		known->words[i].value_count = 1;
+/* Their numbers start at 1. Each gets back the value that the set-up left. */
+void reset_words(void)
+{
+	struct word *w;
+
+	for (w = known.words + known.word_count; w > known.words; w--) {
+		*w->address = w->values[0];
+		w->value_count = 1;
 	}
-	for (i = 1; i <= known->access_count; i++)
-		*access_slot(&known->accesses[i]) = i;
 }
 
 /* Returns 0 for a constant word, and -1 for an address outside the program. */
@@ -60,32 +59,33 @@ int find_word(const void *address)
 
 int add_word(uint64_t *address)
 {
-	struct word *word = &known->words[++known->word_count];
+	struct word *word = &known.words[++known.word_count];
 
-	if (known->word_count == WORDS)
+	if (known.word_count == WORDS)
 		give_up("the code changes more than %d words of memory", WORDS);
 	word->address = address;
 	word->values[word->value_count++] = *address;
-	word_at[offset(address)] = known->word_count;
-	known->grew = true;
-	return known->word_count;
+	word_at[offset(address)] = known.word_count;
+	known.grew = true;
+	known.grew_words = true;
+	return known.word_count;
 }
 
 uint64_t read_word(const struct state *s, int word)
 {
-	return known->words[word].values[s->values[word]];
+	return known.words[word].values[s->values[word]];
 }
 
 void write_word(struct state *s, int word, uint64_t value)
 {
-	struct word *w = &known->words[word];
+	struct word *w = &known.words[word];
 	int i = 0;
 
 	while (i < w->value_count && w->values[i] != value)
 		i++;
 	/* On wrong assumptions, correct code can run wild too. */
-	if (i == VALUES && known->grew)
-		_exit(EXIT_AGAIN);
+	if (i == VALUES && known.grew)
+		return;
 	if (i == VALUES)
 		give_up("a variable takes more than %d values", VALUES);
 	if (i == w->value_count)
@@ -105,29 +105,29 @@ int access_id(const struct access *access)
 	uint16_t *slot = access_slot(access);
 
 	if (!*slot) {
-		*slot = ++known->access_count;
+		*slot = ++known.access_count;
 		if (*slot == ACCESSES)
 			give_up("the code has more than %d different accesses",
 				ACCESSES);
-		known->accesses[*slot] = *access;
+		known.accesses[*slot] = *access;
 	}
 	return *slot;
 }
 
 void learn_use(int cpu, int word, uint64_t written)
 {
-	struct word *w = &known->words[word];
+	struct word *w = &known.words[word];
 
 	if (w->users & 1 << cpu && !(written & ~w->written[cpu]))
 		return;
 	w->users |= 1 << cpu;
 	w->written[cpu] |= written;
-	known->grew = true;
+	known.grew = true;
 }
 
 bool is_private(int cpu, int word)
 {
-	return known->words[word].users == 1 << cpu;
+	return known.words[word].users == 1 << cpu;
 }
 
 bool others_write(int cpu, int word, uint64_t mask)
@@ -135,7 +135,7 @@ bool others_write(int cpu, int word, uint64_t mask)
 	int other;
 
 	for (other = 0; other < CPUS; other++)
-		if (other != cpu && known->words[word].written[other] & mask)
+		if (other != cpu && known.words[word].written[other] & mask)
 			return true;
 	return false;
 }
