@@ -10,8 +10,8 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "include/json.h"
-#include "include/realtime.h"
+#include "json.h"
+#include "realtime.h"
 #include "lib/race.h"
 
 #define DEFAULT_SECONDS	8

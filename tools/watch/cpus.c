@@ -10,7 +10,7 @@
  */
 #include <ctype.h>
 
-#include "../include/realtime.h"
+#include "realtime.h"
 #include "kernel.h"
 
 struct cpu {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Prints the stalls, and adds them up. */
-#include "../include/json.h"
+#include "json.h"
 #include "watch.h"
 
 static const char * const phrases[] = {
