@@ -10,8 +10,8 @@
 #include <string.h>
 #include <sys/utsname.h>
 
-#include "json.h"
-#include "realtime.h"
+#include "lib/json.h"
+#include "lib/realtime.h"
 #include "lib/race.h"
 
 #define DEFAULT_SECONDS	8

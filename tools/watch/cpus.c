@@ -10,7 +10,7 @@
  */
 #include <ctype.h>
 
-#include "realtime.h"
+#include "../lib/realtime.h"
 #include "kernel.h"
 
 struct cpu {

@@ -3,7 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "json.h"
+#include "../lib/json.h"
 #include "watch.h"
 
 static void print_head(FILE *to, const char *name, const char *type,

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Prints the stalls, and adds them up. */
-#include "json.h"
+#include "../lib/json.h"
 #include "watch.h"
 
 static const char * const phrases[] = {

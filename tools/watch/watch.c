@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <sys/stat.h>
 
-#include "realtime.h"
+#include "../lib/realtime.h"
 #include "watch.h"
 
 #define DEFAULT_THRESHOLD_MS	100
