@@ -130,53 +130,11 @@ describe_series() {
 	echo "${phrase# and }"
 }
 
-# list_users TREE [FOLDER...]: prints the files that may use the lockless qdisc's
-# protocol, for the judge's --users. Those in a FOLDER keep its name in front. A
-# TREE that is a name is not scanned.
-list_users() {
-	local folder top first errors
-	local words='qdisc_(reset|purge_queue|run)|QDISC_STATE_|TCQ_F_NOLOCK|>seqlock|sch_direct_xmit|\bdev_reset_queue|pfifo_fast_ops'
-
-	for folder; do
-		! is_tree_name "$folder" || continue
-		top=$(realpath -- "$folder") first=.
-		if [[ $folder == "$1" ]]; then echo whole; else first=./${top##*/} top=${top%/*}/; fi
-		{
-			errors=$({ cd "$top" && find -L "$first" \( -name .git -o -path ./tools \) -prune -o -name '*.[ch]' -type f -print0 |
-				xargs -0r -n 4000 -P "$(nproc)" grep --line-buffered -lP "$words" |
-				while IFS= read -r first; do printf '%s\t%s\n' "$top" "${first#./}"; done; } 2>&1 >&3) || true
-		} 3>&1
-		errors=$(grep -vi -m 1 'loop detected\|levels of symbolic' <<<"$errors") || true
-		[[ -z $errors ]] || die "cannot read all of '$folder': ${errors#*: }"
-	done
-}
-
 # Checks the options that apply and export have in common, and puts them in "options"
 # for patch-source.
 patch_options() {
-	local folder folders
-
 	[[ -z ${opt[series]} ]] || check_series "${opt[series]}"
-	choice_option severity low medium high
-	values_of folders also
-	for folder in "${folders[@]}"; do
-		[[ -d $folder ]] || die "--also: '$folder' is not a folder"
-	done
 	[[ -z ${opt[upstream]} ]] || git -C "${opt[upstream]}" rev-parse --git-dir &>/dev/null ||
 		die "--upstream: '${opt[upstream]}' is not a git repository"
 	pass_on options series severity also upstream only checked no-tests no-build no-verify
-}
-
-# patch_option NAME [VALUE]: takes an option that apply and export hand on to
-# patch-source, or returns 1.
-patch_option() {
-	case $1 in
-	--series) check_series "$2" ;;
-	--severity) [[ $2 == @(low|medium|high) ]] || die "--severity takes low, medium or high, not '$2'" ;;
-	--also) [[ -d $2 ]] || die "--also: '$2' is not a folder" ;;
-	--upstream) git -C "$2" rev-parse --git-dir &>/dev/null || die "--upstream: '$2' is not a git repository" ;;
-	--only | --checked | --no-tests | --no-build | --no-verify) ;;
-	*) return 1 ;;
-	esac
-	options+=("$@")
 }

@@ -12,27 +12,28 @@
  *                       what the rules say of each of these
  *   accept BEFORE AFTER PATCH...
  *                       refuse the patches unless they have worked
- *   tags BEFORE AFTER PATCH...
- *                       their tags in the --format of "unstuck export"
- *   types BEFORE AFTER  the structures in the headers that differ
+ *   export BEFORE AFTER PATCH...
+ *                       put their mails, in --output, into the --format
  *   recipe FOLDER       the patches of the stored --series for this base
  *   table               the manual's table of the patches
  *
- * A FOLDER or a PATCH is an absolute path. --users is the file that list_users
- * has written, and --name is the user's word for the tree. The other options
- * and the exit statuses are the verbs'.
+ * A FOLDER or a PATCH is an absolute path. --origin is the user's tree, of which
+ * FOLDER has a few files, and --name is their word for it. --signoff takes the
+ * line. The other options and the exit statuses are the verbs'.
  */
 #include <getopt.h>
 #include <unistd.h>
 
-#include "plan.h"
+#include <sys/stat.h>
 
-static const char *series, *name, *config_file, *users, *only;
+#include "export.h"
+
+static const char *series, *name, *config_file, *only, *output, *signoff;
 static const char *format = "quilt";
-static struct words checked;
+static struct scope scope;
 static struct filter filter;
 static enum severity threshold = LOW;
-static int json, quick, headers, no_verify, all, deep;
+static int json, quick, headers, no_verify, no_config, all, deep;
 static struct request request;
 
 static void read_only(const char *list)
@@ -53,6 +54,35 @@ static void read_only(const char *list)
 	add_all(&filter.names, names);
 }
 
+static char *real_folder(const char *option, const char *path)
+{
+	char *real = realpath(text("%s/.", path), NULL);
+
+	if (!real)
+		give_up(EXIT_USAGE, "%s: '%s' is not a folder", option, path);
+	return real;
+}
+
+static void use_config(const char *path)
+{
+	static struct config config;
+
+	read_config(&config, path);
+	request.config = &config;
+	config_file = path;
+}
+
+/* A tree may have the configuration of a kernel without a network, or none. */
+static void use_own_config(void)
+{
+	char *path = text("%s/.config", scope.origin);
+	struct stat file;
+
+	if (!stat(path, &file) && S_ISREG(file.st_mode) &&
+	    strstr(text("\n%s", read_file("", path)), "\nCONFIG_NET=y"))
+		use_config(path);
+}
+
 static void read_options(int argc, char **argv)
 {
 	static const struct option options[] = {
@@ -60,13 +90,17 @@ static void read_options(int argc, char **argv)
 		{ "deep",	no_argument, &deep, 1 },
 		{ "headers",	no_argument, &headers, 1 },
 		{ "json",	no_argument, &json, 1 },
+		{ "no-config",	no_argument, &no_config, 1 },
 		{ "no-verify",	no_argument, &no_verify, 1 },
 		{ "quick",	no_argument, &quick, 1 },
 		{ "checked",	required_argument, NULL, 'k' },
 		{ "name",	required_argument, NULL, 'n' },
 		{ "only",	required_argument, NULL, 'o' },
 		{ "severity",	required_argument, NULL, 'v' },
-		{ "users",	required_argument, NULL, 'u' },
+		{ "origin",	required_argument, NULL, 'O' },
+		{ "also",	required_argument, NULL, 'a' },
+		{ "output",	required_argument, NULL, 'w' },
+		{ "signoff",	required_argument, NULL, 'S' },
 		{ "config",	required_argument, NULL, 'c' },
 		{ "fail-on",	required_argument, NULL, 't' },
 		{ "format",	required_argument, NULL, 'f' },
@@ -75,18 +109,15 @@ static void read_options(int argc, char **argv)
 		{ "series",	required_argument, NULL, 's' },
 		{}
 	};
-	static struct config config;
 	int option;
 
 	while ((option = getopt_long(argc, argv, "", options, NULL)) >= 0) {
 		switch (option) {
 		case 'c':
-			read_config(&config, optarg);
-			request.config = &config;
-			config_file = optarg;
+			use_config(optarg);
 			break;
 		case 'k':
-			add_all(&checked, split(optarg, ", "));
+			add_all(&scope.checked, split(optarg, ", "));
 			break;
 		case 'n':
 			name = optarg;
@@ -97,8 +128,17 @@ static void read_options(int argc, char **argv)
 		case 'v':
 			filter.severity = severity_called(optarg);
 			break;
-		case 'u':
-			users = optarg;
+		case 'O':
+			scope.origin = real_folder("--origin", optarg);
+			break;
+		case 'a':
+			add(&scope.also, real_folder("--also", optarg));
+			break;
+		case 'w':
+			output = optarg;
+			break;
+		case 'S':
+			signoff = optarg;
 			break;
 		case 't':
 			threshold = severity_called(optarg);
@@ -121,6 +161,7 @@ static void read_options(int argc, char **argv)
 	}
 	request.all = all;
 	request.deep = deep;
+	scope.whole_tree = !quick && !no_verify;
 }
 
 static int status(struct tree *tree)
@@ -129,14 +170,16 @@ static int status(struct tree *tree)
 	struct status st = {
 		.tree = tree,
 		.search = &s,
-		.users = find_users(tree, users, checked),
+		.users = find_users(tree, &scope),
 		.name = name ?: tree->folder,
-		.config = config_file,
 		.threshold = threshold,
 		.quick = quick,
 		.all = all,
 	};
 
+	if (scope.origin && !config_file && !no_config)
+		use_own_config();
+	st.config = config_file;
 	tree->config = request.config;
 	request.all = true;
 	if (headers)
@@ -185,7 +228,7 @@ static struct change change_of(struct tree *before, struct words rest)
 	struct tree *after = read_tree(*rest.at, false);
 
 	return (struct change){ before, after, { rest.at + 1, rest.count - 1 },
-				find_users(after, users, checked) };
+				find_users(after, &scope) };
 }
 
 static int answer(const char *question, char **operands, int count)
@@ -199,7 +242,7 @@ static int answer(const char *question, char **operands, int count)
 		return status(tree);
 	if (count == 1 && equal(question, "verify"))
 		return verify(tree);
-	if (count > 1 && matches(question, "accept,tags,types"))
+	if (count > 1 && matches(question, "accept,export"))
 		change = change_of(tree, rest);
 	if (count == 1 && equal(question, "picks"))
 		plan = make_plan(tree, filter);
@@ -210,10 +253,8 @@ static int answer(const char *question, char **operands, int count)
 		print_picks(tree, &plan);
 	else if (count > 1 && equal(question, "accept"))
 		accept_change(&change, !no_verify);
-	else if (count > 1 && equal(question, "tags"))
-		print_tags(&change, format);
-	else if (count > 1 && equal(question, "types"))
-		print_changed_types(&change);
+	else if (count > 1 && output && equal(question, "export"))
+		export_change(&change, output, format, signoff);
 	else if (count == 1 && equal(question, "faults"))
 		print_faults(tree);
 	else if (count && equal(question, "marks"))

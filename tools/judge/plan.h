@@ -52,10 +52,6 @@ void print_upstream_json(struct tree *tree, const struct plan *plan);
 /* accept.c */
 void accept_change(const struct change *change, bool with_search);
 
-/* tags.c */
-void print_tags(const struct change *change, const char *format);
-void print_changed_types(const struct change *change);
-
 /* status.c */
 enum verdict worst_from(const struct status *st, enum severity threshold);
 const char *next_step(const struct status *st, const struct plan *plan);

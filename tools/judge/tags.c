@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0
 /* What exported patches may claim. */
-#include "plan.h"
+#include "export.h"
+#include "process.h"
 
 #define UPSTREAM	"https://git.kernel.org/linus/"
-#define VENDOR		"written for vendor trees"
+#define VENDOR		"written for older kernels than mainline"
+#define UNSENT		"not submitted yet"
 
 /* The subjects of the series that are meant for a mailing list. */
 static struct words mainline_subjects(void)
@@ -28,26 +30,51 @@ static const struct commit *commit_in(const char *file)
 	return commit_called(split(basename(file), ".").at[0]);
 }
 
-static char *upstream_tag(const char *file, bool pending, bool yocto)
+/* Yocto keeps "Inappropriate" for its own affairs, and wants a reason for
+ * "Pending".
+ */
+static char *upstream_tag(const char *file, bool for_mainline, bool yocto)
 {
 	const struct commit *commit = commit_in(file);
 	const struct fix *fix = fix_in(file);
-	char *urls;
+	char *urls = NULL;
 
 	if (commit)
-		return text(yocto ? "Upstream-Status: Backport [%s%s]" :
-				    "Upstream: %s%s", UPSTREAM, commit->id);
-	if (pending)
-		return yocto ? "Upstream-Status: Pending" :
-			       "Upstream: not submitted yet";
-	if (!fix || !fix->upstream.count)
-		return yocto ? "Upstream-Status: Inappropriate [" VENDOR "]" :
-			       "Upstream: N/A, " VENDOR;
-	urls = text(UPSTREAM "%s", join(fix->upstream, " " UPSTREAM));
-	if (!yocto)
-		return text("Upstream: %s (rewritten)", urls);
-	return text("Upstream-Status: Backport [rewritten, and stands for %s]",
-		    urls);
+		urls = text(UPSTREAM "%s", commit->id);
+	else if (fix && fix->upstream.count && !for_mainline)
+		urls = text(UPSTREAM "%s (rewritten)",
+			    join(fix->upstream, " " UPSTREAM));
+	if (urls)
+		return text(yocto ? "Upstream-Status: Backport [%s]" :
+				    "Upstream: %s", urls);
+	if (yocto)
+		return text("Upstream-Status: Pending [%s]",
+			    for_mainline ? UNSENT : VENDOR);
+	return for_mainline ? "Upstream: " UNSENT : "Upstream: N/A, " VENDOR;
+}
+
+/* Gerrit wants the same id when the same patch is sent again. */
+static char *change_id(const char *file)
+{
+	struct words command = split("git hash-object --no-filters --", " ");
+	struct process git;
+
+	add(&command, file);
+	git = run(command);
+	if (git.status)
+		give_up(EXIT_USAGE, "%s", last_error(&git));
+	return text("Change-Id: I%.40s", git.output);
+}
+
+static void add_android_tags(struct tags *tags, const char *file)
+{
+	tags->prefix = commit_in(file) ? "UPSTREAM: " : "ANDROID: ";
+	if (matches(file, "*.stable")) {
+		tags->prefix = "BACKPORT: ";
+		add(&tags->trailers, text("[ Stable's backport of commit %s ]",
+					  commit_in(file)->id));
+	}
+	add(&tags->trailers, change_id(file));
 }
 
 static bool is(struct tree *tree, const struct part *part, enum verdict verdict)
@@ -63,11 +90,14 @@ static struct words cured_cves(const struct change *change)
 
 	for (const struct fix *fix = manifest()->fixes; fix->step; fix++)
 		for (const struct cure *c = fix->cures; c && c->part; c++)
-			if (c->cve && !change->users.open_count &&
-			    is(change->before, c->part, HAS_IT) &&
+			if (c->cve && is(change->before, c->part, HAS_IT) &&
 			    is(change->after, c->part, CURED))
 				add(&cves, c->cve);
-	return cves;
+	for (const struct user *u = change->users.at; u && u->function; u++)
+		if (cves.count && !u->cleared)
+			note("note: no CVE is claimed until --checked names %s (%s)",
+			     u->function, place_text(u->place));
+	return change->users.open_count ? (struct words){} : cves;
 }
 
 static struct words cves_in(const char *file)
@@ -83,28 +113,30 @@ static struct words cves_in(const char *file)
 	return cves;
 }
 
-/* A line for each patch, with a tab before each of its tags. A CVE goes to the
- * first patch that is for it.
- */
-void print_tags(const struct change *change, const char *format)
+/* Returns them for each patch of the change. */
+struct tags *tags_of(const struct change *change, const char *format)
 {
 	struct words mainline = mainline_subjects(), cured = cured_cves(change);
-	struct words given = {};
+	struct tags *all = NULL, *tags;
 
-	for (int i = 0; i < change->patches.count; i++) {
-		const char *file = change->patches.at[i];
-		bool pending = has(mainline, subject_of(file));
+	for (int count = 0; count < change->patches.count;) {
+		const char *file = change->patches.at[count];
 		struct words cves = cves_in(file);
 
-		for (int j = 0; j < cves.count; j++)
-			if (has(cured, cves.at[j]) && !has(given, cves.at[j]))
-				printf("\tCVE: %s", cves.at[j]);
-		add_all(&given, cves);
+		tags = push(&all, &count, sizeof(*tags));
+		tags->prefix = "";
+		if (equal(format, "android"))
+			add_android_tags(tags, file);
+		for (int i = 0; i < cves.count; i++)
+			if (has(cured, cves.at[i]))
+				add(&tags->trailers,
+				    text("CVE: %s", cves.at[i]));
 		if (matches(format, "yocto,buildroot"))
-			printf("\t%s", upstream_tag(file, pending,
-						    equal(format, "yocto")));
-		putchar('\n');
+			add(&tags->trailers,
+			    upstream_tag(file, has(mainline, subject_of(file)),
+					 equal(format, "yocto")));
 	}
+	return all;
 }
 
 static bool is_unchanged(const struct definition *old, const struct source *now)
@@ -122,10 +154,11 @@ static bool is_unchanged(const struct definition *old, const struct source *now)
 	return false;
 }
 
-/* Prints the structures in the headers that are no longer the same. */
-void print_changed_types(const struct change *change)
+/* The structures in the headers that are no longer the same. */
+struct words changed_types(const struct change *change)
 {
 	const struct source *before = &change->before->source;
+	struct words types = {};
 
 	for (int i = 0; i < before->count; i++) {
 		const struct definition *old = &before->definitions[i];
@@ -133,6 +166,7 @@ void print_changed_types(const struct change *change)
 		if (starts(old->lines->place.file, "include/") &&
 		    starts(old->lines->code, text("struct%s{", old->name)) &&
 		    !is_unchanged(old, &change->after->source))
-			printf("struct %s\n", old->name);
+			add(&types, text("struct %s", old->name));
 	}
+	return types;
 }

@@ -2,6 +2,7 @@
 /* Finds the other users of the lockless qdisc's protocol, by faults/users. */
 #include <search.h>
 
+#include "grep.h"
 #include "users.h"
 
 #define WIDTH		80
@@ -14,11 +15,20 @@ struct kind {
 
 struct scan {
 	struct tree *tree;
-	struct words entries, known, checked;
+	struct words entries, known, skipped, words, checked;
+	struct words seen;	/* the real paths of the files */
 	struct kind *kinds;
 	int kind_count;
 	struct users users;
 };
+
+static struct words *list_called(struct scan *scan, const char *name)
+{
+	return equal(name, "entry") ? &scan->entries :
+	       equal(name, "known") ? &scan->known :
+	       equal(name, "skip") ? &scan->skipped :
+	       equal(name, "words") ? &scan->words : NULL;
+}
 
 static void read_kinds(struct scan *scan)
 {
@@ -28,9 +38,8 @@ static void read_kinds(struct scan *scan)
 	for (int i = 0; i < rows.count; i++) {
 		char *row = rows.at[i], *when = next_word(&row);
 
-		if (matches(when, "entry,known")) {
-			add_all(equal(when, "known") ? &scan->known :
-				&scan->entries, split(row, BLANKS));
+		if (list_called(scan, when)) {
+			add_all(list_called(scan, when), split(row, BLANKS));
 		} else if (equal(when, "-") || holds(scan->tree, when, NULL)) {
 			kind = push(&scan->kinds, &scan->kind_count,
 				    sizeof(*kind));
@@ -114,55 +123,59 @@ static void look_at(struct scan *scan, struct definition function, bool core)
 	scan->users.open_count += !user->cleared;
 }
 
-/* This spares most functions the regular expressions. */
-static bool may_be_a_user(struct definition function)
-{
-	static const char *const words[] = {
-		"qdisc_reset", "dev_reset_queue", "purge_queue", "QDISC_STATE",
-		"NOLOCK", "qdisc_run", "sch_direct", "seqlock",
-		"pfifo_fast_ops", NULL
-	};
-
-	for (const char *const *word = words; *word; word++)
-		if (strstr(function.code, *word))
-			return true;
-	return false;
-}
-
 static void look_in(struct scan *scan, const struct source *source, bool core)
 {
 	for (int i = 0; i < source->count; i++)
-		if (may_be_a_user(source->definitions[i]))
+		if (has_any(source->definitions[i].code, scan->words))
 			look_at(scan, source->definitions[i], core);
 }
 
-/* Each line of the file @list has a folder, a tab, and a file in it that may
- * have users. One without a tab says that the whole tree was scanned. The
- * functions in @checked count as cleared.
- */
-struct users find_users(struct tree *tree, const char *list,
-			struct words checked)
+/* A link, or a folder that is given twice, may lead to a file again. */
+static bool is_new(struct scan *scan, const char *path)
 {
-	struct scan scan = { .tree = tree, .checked = checked };
-	struct words rows = split(list ? read_file("", list) ?: "" : "", "\n");
+	char *real = realpath(path, NULL);
+
+	if (!real || has(scan->seen, real))
+		return false;
+	add(&scan->seen, real);
+	return true;
+}
+
+/* The files' names leave out @top, which is how @folder starts. */
+static void scan_folder(struct scan *scan, const char *top, const char *folder,
+			const char *skipped)
+{
+	struct words paths = grep_qdisc_files(folder, skipped, scan->words);
+
+	for (int i = 0; i < paths.count; i++) {
+		struct source source = {};
+
+		if (is_new(scan, paths.at[i]))
+			scan_file(&source, top, paths.at[i] + strlen(top) + 1);
+		look_in(scan, &source, false);
+	}
+}
+
+struct users find_users(struct tree *tree, const struct scope *scope)
+{
+	struct scan scan = { .tree = tree, .checked = scope->checked };
 
 	if (tree->headers_only)
 		return scan.users;
 	read_kinds(&scan);
 	mark_searched(&tree->source, scan.entries);
 	look_in(&scan, &tree->source, true);
-	for (int i = 0; i < rows.count; i++) {
-		char *file = strrchr(rows.at[i], '\t');
-		struct source source = {};
+	for (int i = 0; scope->origin && i < tree->files.count; i++)
+		is_new(&scan, text("%s/%s", scope->origin, tree->files.at[i]));
+	scan.users.whole_tree = scope->origin && scope->whole_tree;
+	if (scan.users.whole_tree)
+		scan_folder(&scan, scope->origin, scope->origin,
+			    join(scan.skipped, ","));
+	for (int i = 0; i < scope->also.count; i++) {
+		const char *folder = scope->also.at[i];
+		int top = strrchr(folder, '/') - folder;
 
-		scan.users.whole_tree |= !file;
-		if (!file)
-			continue;
-		*file++ = '\0';
-		if (has(tree->files, file))
-			continue;
-		scan_file(&source, rows.at[i], file);
-		look_in(&scan, &source, false);
+		scan_folder(&scan, text("%.*s", top, folder), folder, "");
 	}
 	return scan.users;
 }

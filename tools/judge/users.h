@@ -16,8 +16,15 @@ struct users {
 	bool whole_tree;	/* and not only the files that the rules read */
 };
 
-struct users find_users(struct tree *tree, const char *list,
-			struct words checked);
+/* Where to look, apart from the files that the rules read. */
+struct scope {
+	const char *origin;	/* the real path of the user's tree, or NULL */
+	bool whole_tree;
+	struct words also;	/* more real paths */
+	struct words checked;	/* the functions that the user has cleared */
+};
+
+struct users find_users(struct tree *tree, const struct scope *scope);
 void print_user(FILE *to, const char *indent, const struct user *user);
 
 #endif
