@@ -87,7 +87,7 @@ copy_source() {
 	paths=$(judged_files)
 	for path in $paths "${@:3}"; do wanted[$path]=1; done
 	if is_tree_name "$1"; then
-		open-source --narrow "$1" "$2.clone" >/dev/null
+		open-source --narrow "$1" "$2.clone" "${@:3}" >/dev/null
 		export_files "$2.clone" "$2" "${!wanted[@]}"
 		rm -rf "$2.clone"
 		return
