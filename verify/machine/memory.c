@@ -60,9 +60,10 @@ static void append(struct cpu *c, int id)
 
 static void remove_entries(struct cpu *c, const bool *gone)
 {
-	int from, to = 0;
+	int from, to = 0, unlocked = c->unlocked;
 
 	for (from = 0; from < c->length; from++) {
+		c->unlocked -= gone[from] && from < unlocked;
 		if (!gone[from])
 			c->buffer[to++] = c->buffer[from];
 		else if (to)
@@ -331,6 +332,8 @@ void memory_delay(struct state *s, int cpu, const struct request *r)
 	w.word = word_for_write(cpu, r);
 	if (is_atomic(&w))
 		before_atomic_operation(c);
+	if (r->op == OP_RELEASE && r->expected)
+		c->unlocked = c->length;
 	if (w.word && is_private(cpu, w.word)) {
 		write_word(s, w.word, apply(w.op, read_word(s, w.word), w.mask,
 					    w.value));
@@ -379,6 +382,7 @@ uint64_t memory_load(struct state *s, int cpu, const struct request *r)
 	uint64_t mask = r->op == OP_LOAD ? r->mask : r->span;
 	struct access w = { r->span, r->mask, r->value, r->op, 0 };
 	uint64_t old = memory_view(s, cpu, r);
+	struct cpu *c = &s->cpus[cpu];
 
 	w.word = find_word(r->word);
 	if (w.word)
@@ -390,7 +394,10 @@ uint64_t memory_load(struct state *s, int cpu, const struct request *r)
 	     (old & mask) != r->expected))
 		return old & mask;
 	if (r->op == OP_CMPXCHG)
-		commit_first(s, cpu, s->cpus[cpu].length);
+		commit_first(s, cpu, c->length);
+	/* No write passes an unlock and a lock, also of two different locks. */
+	if (r->op == OP_LOCK || r->op == OP_TRYLOCK)
+		mark_last_write(c, c->unlocked, FENCE);
 	w.word = word_for_write(cpu, r);
 	if (w.word) {
 		look_for_markers(s, cpu, &w);

@@ -65,7 +65,9 @@ struct knowledge {
 
 struct cpu {
 	uint32_t node;
-	uint8_t length, nesting, reading, softirqs, polled, unused[3];
+	uint8_t length, nesting, reading, softirqs, polled;
+	uint8_t unlocked;	/* so many entries precede the latest unlock */
+	uint8_t unused[2];
 	uint16_t buffer[BUFFER + 2];
 };
 
