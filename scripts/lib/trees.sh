@@ -77,41 +77,54 @@ patched_files() {
 	(cd "$ROOT" && grep -rh --include='*.patch' '^+++ b/' "$@") | cut -c7-
 }
 
-# copy_source TREE FOLDER [PATH...]: FOLDER gets the judge's files and the PATHs as
-# a compiler would read them, be they ignored by git, converted or behind a link.
-# A verdict is always on such a copy, because the user may go on editing.
-copy_source() {
-	local path present=() absent=() paths
+# find_source FOLDER [PATH...]: sorts the judge's files and the PATHs into "present", and
+# "hidden" for those outside a sparse checkout. One that holds no source is refused.
+find_source() {
+	local path state absent=()
 	local -A wanted
 
-	paths=$(judged_files)
-	for path in $paths "${@:3}"; do wanted[$path]=1; done
-	if is_tree_name "$1"; then
-		open-source --narrow "$1" "$2.clone" "${@:3}" >/dev/null
-		export_files "$2.clone" "$2" "${!wanted[@]}"
-		rm -rf "$2.clone"
-		return
-	fi
+	present=() hidden=()
+	for path in $(judged_files) "${@:2}"; do wanted[$path]=1; done
 	for path in "${!wanted[@]}"; do
 		if [[ -f $1/$path ]]; then
 			present+=("$path")
+			[[ -r $1/$path ]] || die "cannot read '$path': Permission denied"
+			read -r -n 50 state <"$1/$path" || true
+			[[ $state != 'version https://git-lfs'* ]] || die "'$path' is a Git LFS pointer: run 'git lfs pull'"
 		elif [[ -e $1/$path || -L $1/$path ]]; then
 			die "cannot read '$path': it is not a file, or is a link that leads nowhere"
 		else
 			absent+=("$path")
 		fi
 	done
-	[[ -d $2 ]] || mkdir "$2"
-	((!${#present[@]})) || paths=$(cd "$1" && cp -L --parents -t "$2" -- "${present[@]}" 2>&1) ||
-		{ chmod -R u+w "$2" && die "cannot copy the source: ${paths%%$'\n'*}"; }
-	chmod -R u+w "$2"
-	# What lies outside a sparse checkout is taken from git.
-	((!${#absent[@]})) || while read -r paths path; do
-		[[ $paths != S ]] || git -C "$1" cat-file --filters ":./$path" | install -D -m 644 /dev/stdin "$2/$path" ||
-			die "cannot get '$path' from git"
+	((!${#absent[@]})) || while read -r state path; do
+		[[ $state != S ]] || hidden+=("$path")
 	done < <(git -C "$1" ls-files -t -- "${absent[@]}" 2>/dev/null)
-	path=$(grep -rl -m 1 '^oid sha256:' "$2") || return 0
-	die "'${path##*"$2"/}' is a Git LFS pointer: run 'git lfs pull'"
+}
+
+# copy_source TREE FOLDER [PATH...]: FOLDER gets those files as a compiler would read
+# them, be they ignored by git, converted or behind a link. What takes a while is done
+# on such a copy, because the user may go on editing.
+copy_source() {
+	local path present hidden error
+
+	if is_tree_name "$1"; then
+		open-source --narrow "$1" "$2.clone" "${@:3}" >/dev/null
+		mapfile -t present < <(judged_files)
+		export_files "$2.clone" "$2" "${present[@]}" "${@:3}"
+		rm -rf "$2.clone"
+		return
+	fi
+	find_source "$1" "${@:3}"
+	[[ -d $2 ]] || mkdir "$2"
+	((!${#present[@]})) || error=$(cd "$1" && cp -L --parents -t "$2" -- "${present[@]}" 2>&1) ||
+		{ chmod -R u+w "$2" && die "cannot copy the source: ${error%%$'\n'*}"; }
+	chmod -R u+w "$2"
+	for path in "${hidden[@]}"; do
+		git -C "$1" cat-file --filters ":./$path" | install -D -m 644 /dev/stdin "$2/$path" ||
+			die "cannot get '$path' from git"
+	done
+	((!${#hidden[@]})) || find_source "$2" "${@:3}"
 }
 
 # judge QUESTION ARGUMENT...: see tools/judge/judge.c.
