@@ -4,8 +4,8 @@
  * Run a program that has a tree's code in it, under a seccomp filter. That is
  * not left to the program, because such code can run before main().
  *
- *   compute	It may use memory, fork, and write to its standard output and
- *		error. It can open nothing, so it must be linked statically.
+ *   compute	It may use memory, and write to its standard output and error.
+ *		It can open nothing, so it must be linked statically.
  *   offline	It may do all but make a socket. This completes a read-only
  *		mount, which does not keep a program from the sockets in it.
  *
@@ -90,19 +90,16 @@ static void allow_computing(void)
 #ifdef SYS_mmap
 		SYS_mmap,
 #endif
-		SYS_brk, SYS_clone, SYS_close, SYS_execve, SYS_exit_group,
-		SYS_mprotect, SYS_mremap, SYS_munmap, SYS_rt_sigaction,
-		SYS_rt_sigprocmask, SYS_rt_sigreturn, SYS_set_tid_address,
-		SYS_setitimer, SYS_sigaltstack, SYS_wait4, SYS_write,
+		SYS_brk, SYS_close, SYS_execve, SYS_exit_group, SYS_mprotect,
+		SYS_mremap, SYS_munmap, SYS_rt_sigaction, SYS_rt_sigprocmask,
+		SYS_rt_sigreturn, SYS_set_tid_address, SYS_setitimer,
+		SYS_sigaltstack, SYS_write,
 	};
 	size_t i;
 
 	for (i = 0; i < sizeof(calls) / sizeof(calls[0]); i++)
 		decide_if(calls[i], PASS);
-	fail_unless(SYS_prctl);
-	load(offsetof(struct seccomp_data, args[0]));
-	fail_unless(PR_SET_PDEATHSIG);
-	decide(PASS);
+	decide(FAIL);
 }
 
 static void forbid_sockets(void)
