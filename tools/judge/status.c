@@ -150,14 +150,18 @@ static void print_answer(const struct status *st, const struct plan *plan)
 		       join(cves, ", "), worst->summary);
 	else if (worst_from(st, LOW) == HAS_IT)
 		puts("Affected, by a fault that we do not know.");
-	else if (st->users.open_count)
-		puts("Cannot tell: other code uses the lockless qdisc, and has to be checked.");
 	else if (worst_from(st, LOW) == UNKNOWN)
 		puts("Cannot tell whether it is affected.");
 	else if (st->quick)
 		puts("No fault is seen by the patterns, and nothing was searched.");
 	else
 		puts("Not affected.");
+	if (st->users.open_count)
+		puts("Other code uses the lockless qdisc and has to be checked, as listed below.");
+	if (!worst && !st->quick && st->search->outcome <= UNTOLD)
+		printf("The search %s%s.\n",
+		       st->search->outcome == NOT_SEARCHED ? "was " : "",
+		       summarize(st->search));
 	if (next)
 		printf("Next: %s\n", next);
 	if (st->config)

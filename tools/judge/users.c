@@ -18,7 +18,7 @@ struct scan {
 	struct words entries, known, skipped, words, checked;
 	struct words seen;	/* the real paths of the files */
 	struct kind *kinds;
-	int kind_count;
+	int kind_count, even_if_searched;	/* the first so many */
 	struct users users;
 };
 
@@ -40,6 +40,8 @@ static void read_kinds(struct scan *scan)
 
 		if (list_called(scan, when)) {
 			add_all(list_called(scan, when), split(row, BLANKS));
+		} else if (equal(when, "searched")) {
+			scan->even_if_searched = scan->kind_count;
 		} else if (equal(when, "-") || holds(scan->tree, when, NULL)) {
 			kind = push(&scan->kinds, &scan->kind_count,
 				    sizeof(*kind));
@@ -97,14 +99,16 @@ static bool has_context(const struct kind *kind, struct definition function)
 
 static void look_at(struct scan *scan, struct definition function, bool core)
 {
+	bool searched = core && entry_for(function.name, FIND)->data;
 	const struct line *line = NULL;
 	struct kind *kind;
 	struct user *user;
 
-	if (has(scan->known, function.name) ||
-	    (core && entry_for(function.name, FIND)->data))
+	if (has(scan->known, function.name))
 		return;
 	for (kind = scan->kinds; kind->text; kind++) {
+		if (searched && kind - scan->kinds == scan->even_if_searched)
+			return;
 		line = find_line(kind->code, function);
 		if (line && has_context(kind, function))
 			break;
