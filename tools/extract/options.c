@@ -3,52 +3,45 @@
  * those of the conditionals around it.
  */
 #include <ctype.h>
-#include <err.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "extract.h"
 
-static const char *path;
+static const char *tree, *path;
 static char **lines;
 static int line_count;
+static FILE *output;
 
-static void read_file(const char *file)
+void read_options_from(const char *folder)
 {
-	size_t size;
-	char *line;
-	FILE *from;
+	tree = folder;
+}
 
-	if (path && !strcmp(path, file))
+static void read_lines(const char *file)
+{
+	struct words all = {};
+	char *rest, *line;
+
+	if (path && equal(path, file))
 		return;
 	path = file;
-	while (line_count)
-		free(lines[--line_count]);
-	from = fopen(path, "r");
-	if (!from)
-		err(EXIT_USAGE, "%s", path);
-	for (line = NULL; getline(&line, &size, from) > 0; line = NULL) {
-		lines = grow(lines, line_count, sizeof(*lines));
-		lines[line_count++] = line;
-	}
-	free(line);
-	fclose(from);
+	rest = read_file(tree, path);
+	while ((line = strsep(&rest, "\n")))
+		add(&all, line);
+	lines = all.at;
+	line_count = all.count;
 }
 
 static bool is_directive(int line, const char *start)
 {
 	const char *p = lines[line] + strspn(lines[line], " \t");
 
-	return *p++ == '#' &&
-	       !strncmp(p + strspn(p, " \t"), start, strlen(start));
+	return *p++ == '#' && starts(p + strspn(p, " \t"), start);
 }
 
 /* Vendors also test macros of their own. A header's guard ends in _H or _H_. */
 static bool is_option(int line, const char *word, int length)
 {
-	if (!strncmp(word, "CONFIG_", strlen("CONFIG_")))
+	if (starts(word, "CONFIG_"))
 		return true;
 	while (word[length - 1] == '_' && length > 1)
 		length--;
@@ -57,15 +50,14 @@ static bool is_option(int line, const char *word, int length)
 	       strncmp(word, "IS_", 3) && strncmp(word + length - 2, "_H", 2);
 }
 
-/* Does @text come before @word in this line, apart from blanks and "("? */
-static bool follows(int line, const char *word, const char *text)
+/* Does @before come before @word in this line, apart from blanks and "("? */
+static bool follows(int line, const char *word, const char *before)
 {
-	long length = strlen(text);
+	long length = strlen(before);
 
 	while (word > lines[line] && strchr(" \t(", word[-1]))
 		word--;
-	return word - lines[line] >= length &&
-	       !strncmp(word - length, text, length);
+	return word - lines[line] >= length && starts(word - length, before);
 }
 
 static bool is_compared(int line, const char *word, int length)
@@ -80,17 +72,16 @@ static bool is_compared(int line, const char *word, int length)
 static void print_option(const char *name, int line, const char *word,
 			 int length)
 {
-	printf("// %s %.*s %s %s:%d\n",
-	       is_directive(line, "") &&
-	       !strncmp(word, "CONFIG_", strlen("CONFIG_")) &&
-	       is_compared(line, word, length) ? "number" : "option",
-	       length, word, name, path, line + 1);
+	fprintf(output, "// %s %.*s %s %s:%d\n",
+		is_directive(line, "") && starts(word, "CONFIG_") &&
+		is_compared(line, word, length) ? "number" : "option",
+		length, word, name, path, line + 1);
 	/* These tell =m from =y. */
 	if (follows(line, word, "IS_BUILTIN") ||
 	    follows(line, word, "IS_MODULE") ||
 	    follows(line, word, "IS_REACHABLE"))
-		printf("// option %.*s_MODULE %s %s:%d\n", length, word, name,
-		       path, line + 1);
+		fprintf(output, "// option %.*s_MODULE %s %s:%d\n", length,
+			word, name, path, line + 1);
 }
 
 static void print_from_line(const char *name, int line)
@@ -105,16 +96,18 @@ static void print_from_line(const char *name, int line)
 			if ((!end || p < end) && is_option(line, p, length))
 				print_option(name, line, p, length);
 		}
-	} while (strstr(lines[line], "\\\n") && ++line < line_count);
+	} while (matches(lines[line], "*\\\\") && ++line < line_count);
 }
 
-void print_options(const char *name, struct place first, struct place last)
+void print_options(FILE *to, const char *name, struct place first,
+		   struct place last)
 {
 	int line, depth = 0;
 
 	if (first.file[0] == '<')
 		return;
-	read_file(first.file);
+	output = to;
+	read_lines(first.file);
 	for (line = last.line - 1; line >= 0 && line < line_count; line--) {
 		if (line >= first.line - 1) {
 			if (is_directive(line, "if") ||

@@ -3,15 +3,10 @@
  * and timestamps. It goes by their names, so one use of any other kind, even of
  * another structure's member, keeps all the stores.
  */
-#include <err.h>
 #include <regex.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 #include "extract.h"
 
-#define LENGTH(array)	(sizeof(array) / sizeof(*(array)))
 #define GROUPS		12
 #define TARGET		"([A-Za-z_]\\w*((->|\\.)\\w+)*)"
 #define INDEX		"(\\[\\w+\\])?"
@@ -44,16 +39,11 @@ struct store {
 	const char *name;
 };
 
-static char **read_names;
-static int read_count;
+static struct words read_names;
 
 static char *group(const char *line, regmatch_t match)
 {
-	char *text = strndup(line + match.rm_so, match.rm_eo - match.rm_so);
-
-	if (!text)
-		err(EXIT_USAGE, NULL);
-	return text;
+	return text("%.*s", match.rm_eo - match.rm_so, line + match.rm_so);
 }
 
 static bool parse(const char *line, struct store *store)
@@ -61,10 +51,10 @@ static bool parse(const char *line, struct store *store)
 	regmatch_t groups[GROUPS];
 	struct form *f;
 
-	for (f = forms; f < forms + LENGTH(forms); f++) {
+	for (f = forms; f < forms + ARRAY_SIZE(forms); f++) {
 		if (!f->compiled.re_nsub &&
 		    regcomp(&f->compiled, f->pattern, REG_EXTENDED))
-			errx(EXIT_USAGE, "cannot compile %s", f->pattern);
+			give_up(EXIT_USAGE, "cannot compile %s", f->pattern);
 		if (regexec(&f->compiled, line, GROUPS, groups, 0))
 			continue;
 		store->target = group(line, groups[f->target]);
@@ -86,26 +76,21 @@ static bool is_word(const char *p, const char *name)
 
 static bool is_read(const char *word)
 {
-	int i;
-
-	for (i = 0; i < read_count; i++)
-		if (*word == *read_names[i] && is_word(word, read_names[i]))
+	for (int i = 0; i < read_names.count; i++)
+		if (*word == *read_names.at[i] &&
+		    is_word(word, read_names.at[i]))
 			return true;
 	return false;
 }
 
-/* Every word of @text but @except is taken to be read. */
-void note_reads(const char *text, const char *except)
+/* Every word of @string but @except is taken to be read. */
+void note_reads(const char *string, const char *except)
 {
 	const char *p;
 
-	for (p = text; (p = strpbrk(p, WORD)); p += strspn(p, WORD)) {
-		if (is_word(p, except) || is_read(p))
-			continue;
-		read_names = grow(read_names, read_count, sizeof(*read_names));
-		read_names[read_count++] =
-			group(p, (regmatch_t){ 0, strspn(p, WORD) });
-	}
+	for (p = string; (p = strpbrk(p, WORD)); p += strspn(p, WORD))
+		if (!is_word(p, except) && !is_read(p))
+			add(&read_names, text("%.*s", (int)strspn(p, WORD), p));
 }
 
 void note_statement(const char *line)
@@ -125,7 +110,7 @@ void note_statement(const char *line)
 }
 
 /* Returns false, and prints nothing, unless the line is such a store. */
-bool print_unread_store(const char *line)
+bool print_unread_store(FILE *to, const char *line)
 {
 	struct store store;
 	int length;
@@ -133,11 +118,11 @@ bool print_unread_store(const char *line)
 	if (!parse(line, &store) || is_read(store.name))
 		return false;
 	length = strspn(store.target, WORD);
-	printf("unread_%s(\"%s\", ",
-	       strstr(line, "atomic") ? "atomic" : "store", store.name);
+	fprintf(to, "unread_%s(\"%s\", ",
+		strstr(line, "atomic") ? "atomic" : "store", store.name);
 	if (store.target[length] == '-')
-		printf("%.*s, %s);\n", length, store.target, store.value);
+		fprintf(to, "%.*s, %s);", length, store.target, store.value);
 	else
-		printf("NULL, %s);\n", store.value);
+		fprintf(to, "NULL, %s);", store.value);
 	return true;
 }

@@ -6,8 +6,8 @@
 #include "search.h"
 
 /* A step in one of these is shown at the line of its caller. */
-#define HELPERS	"*/verify/kernel/*,*/bitops/*,*/ptr_ring.h:*,*/skb_array.h:*," \
-		"*/skbuff.h:*"
+#define HELPERS	"*/verify/kernel/*,*/bitops*,*/ptr_ring.h:*,*/skb_array.h:*," \
+		"*/skbuff.h:*,*/dynamic_queue_limits.h:*"
 #define TREE	"/tree/"
 #define EXACT	1000
 /* The steps in which a CPU finds that another one runs the qdisc. */

@@ -106,6 +106,8 @@ static void read_options(int argc, char **argv)
 		{ "format",	required_argument, NULL, 'f' },
 		{ "scenario",	required_argument, NULL, 'W' },
 		{ "stubs",	required_argument, NULL, 'B' },
+		{ "qdisc",	required_argument, NULL, 'Q' },
+		{ "driver",	required_argument, NULL, 'D' },
 		{ "series",	required_argument, NULL, 's' },
 		{}
 	};
@@ -154,6 +156,11 @@ static void read_options(int argc, char **argv)
 			break;
 		case 'B':
 			request.stubs = optarg;
+			break;
+		case 'Q':
+		case 'D':
+			request.kind = option == 'Q' ? "qdisc" : "driver";
+			request.subject = optarg;
 			break;
 		case '?':
 			exit(EXIT_USAGE);

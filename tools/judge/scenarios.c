@@ -16,6 +16,8 @@
 #define MAX_STATES		8000000
 #define MAX_DEEP_STATES		60000000
 #define BAD_WORDS		"the scenario has "
+/* That is a member of a type that has FAR_AWAY in it. */
+#define FAR_POINTER		"* follows the pointer 0x100????????"
 #define MAX_AT_ONCE		4
 #define MIN_STATES_A_SECOND	20000
 
@@ -69,6 +71,15 @@ static struct words given_rows(struct words scenarios)
 	return rows;
 }
 
+static bool is_asked(struct words sets, struct request asked)
+{
+	if (has(sets, "deep") && !asked.deep)
+		return false;
+	if (asked.kind)
+		return has(sets, asked.kind);
+	return has(sets, "default") || (sets.count == 1 && has(sets, "deep"));
+}
+
 static int list_scenarios(struct scenario **list, const struct search *s,
 			  struct request asked, const char *folder)
 {
@@ -80,9 +91,10 @@ static int list_scenarios(struct scenario **list, const struct search *s,
 		rows = read_table("verify/scenarios");
 	for (int i = 0; i < rows.count; i++) {
 		const char *name = next_word(&rows.at[i]);
-		bool deep = equal(next_word(&rows.at[i]), "deep");
+		struct words sets = split(next_word(&rows.at[i]), ",");
+		bool deep = has(sets, "deep");
 
-		if (deep && !asked.deep && !asked.scenarios.count)
+		if (!asked.scenarios.count && !is_asked(sets, asked))
 			continue;
 		new = push(list, &count, sizeof(*new));
 		new->name = name;
@@ -201,6 +213,10 @@ static bool read_result(struct search *s, const struct scenario *scenario,
 		if (equal(fields.at[0], "step")) {
 			read_step(e, fields);
 			continue;
+		}
+		if (matches(fields.at[3], FAR_POINTER)) {
+			fields.at[1] = "unmodelled";
+			fields.at[3] = "the search has no model of this type";
 		}
 		if (equal(fields.at[1], "unmodelled"))
 			e = memset(&gap, 0, sizeof(gap));

@@ -8,9 +8,9 @@
 #define MAX_OPTIONS	3
 #define REALTIME	"CONFIG_PREEMPT_RT"
 #define USUAL_OPTIONS	"CONFIG_BQL CONFIG_NET_SCHED CONFIG_SMP"
-#define MORE		"#define MORE_"
 #define FUNCTION	"// function "
-#define HOOK_FUNCTION	"__dev_queue_xmit"
+#define SOURCE		"// source:"
+#define HOOK_FUNCTIONS	"__dev_queue_xmit,xmit_one"
 
 /* The kernel options on which the compiled code depends. */
 struct options {
@@ -30,28 +30,15 @@ static bool goes_on(const struct job *job)
 	       (job->request.all || !job->search.example_count);
 }
 
-/* compile-search has left "#define MORE_STRUCTURE long MEMBER;...". */
-static void note_members(struct search *s, const char *folder)
+/* Adds what follows @start in each line of a file from compile-search. */
+static void collect(struct words *to, const char *folder, const char *file,
+		    const char *start)
 {
-	struct words rows = split(read_file(folder, "gaps.h") ?: "", "\n"), row;
-
-	for (int i = 0; i < rows.count; i++) {
-		if (!starts(rows.at[i], MORE))
-			continue;
-		row = split(rows.at[i] + strlen(MORE), " ;");
-		for (int j = 2; j < row.count; j += 2)
-			add_once(&s->stubs, text("%s.%s", *row.at, row.at[j]));
-	}
-}
-
-/* tools/extract has left "// function NAME". */
-static void note_functions(struct search *s, const char *folder)
-{
-	struct words rows = split(read_file(folder, "tree.c") ?: "", "\n");
+	struct words rows = split(read_file(folder, file) ?: "", "\n");
 
 	for (int i = 0; i < rows.count; i++)
-		if (starts(rows.at[i], FUNCTION))
-			add_once(&s->functions, rows.at[i] + strlen(FUNCTION));
+		if (starts(rows.at[i], start))
+			add_once(to, rows.at[i] + strlen(start));
 }
 
 /* Returns the folder of the program, or NULL if there is none. */
@@ -64,6 +51,8 @@ static const char *search_once(struct job *job, const char *title,
 
 	if (job->request.stubs)
 		add(&command, text("--stubs=%s", job->request.stubs));
+	if (job->request.subject)
+		add(&command, text("--subject=%s", job->request.subject));
 	add(&command, job->tree);
 	add_all(&command, job->macros);
 	add_all(&command, options);
@@ -83,8 +72,8 @@ static const char *search_once(struct job *job, const char *title,
 		run_scenarios(&job->search, job->request, line);
 	if (compiler.status)
 		return NULL;
-	note_members(&job->search, line);
-	note_functions(&job->search, line);
+	collect(&job->search.stubs, line, "gaps.h", "// member ");
+	collect(&job->search.functions, line, "tree.c", FUNCTION);
 	return line;
 }
 
@@ -151,7 +140,7 @@ static struct options find_options(const struct job *job, const char *folder)
 	struct words hooks = {};
 	struct options found = {};
 
-	if (!code || !strstr(code, "#define DEFINES_"))
+	if (!code || !strstr(code, FUNCTION))
 		give_up(EXIT_USAGE, "%s is damaged: remove it", folder);
 	while ((line = strsep(&code, "\n"))) {
 		if (!equal(next_word(&line), "//"))
@@ -168,9 +157,8 @@ static struct options find_options(const struct job *job, const char *folder)
 		if (equal(kind, "number"))
 			add_once(&found.numbers, name);
 		else if (!is_settled(name, line))
-			add_once(equal(line, HOOK_FUNCTION) ? &hooks :
-							     &found.open,
-				 name);
+			add_once(matches(line, HOOK_FUNCTIONS) ? &hooks :
+				 &found.open, name);
 	}
 	for (int i = 0; i < hooks.count; i++)
 		if (!has(found.open, hooks.at[i]))
@@ -248,12 +236,19 @@ static bool has_separate_flavours(struct tree *tree,
 }
 
 /* Returns the text of all the files that are searched. */
-static char *read_code(const char *folder)
+static char *read_code(const char *folder, const char *subject)
 {
 	struct words files = read_table("verify/files"), texts = {};
+	struct words lines = split(subject ? read_file("", subject) : "", "\n");
 
+	for (int i = 0; i < lines.count; i++)
+		if (starts(lines.at[i], SOURCE))
+			add_all(&files,
+				split(lines.at[i] + strlen(SOURCE), BLANKS));
 	for (int i = 0; i < files.count; i++)
 		add(&texts, read_file(folder, files.at[i]) ?: "");
+	/* compile-search asks for this one. */
+	add(&texts, "CONFIG_X86");
 	return join(texts, "\n");
 }
 
@@ -278,15 +273,17 @@ static enum outcome outcome_of(const struct search *s)
 struct search search_tree(struct tree *tree, struct request request)
 {
 	struct job job = { .request = request, .tree = tree->folder };
-	const char *code = read_code(tree->folder);
+	const char *code = read_code(tree->folder, request.subject);
 
 	job.search.given_stubs = request.stubs;
+	job.search.kind = request.kind;
 	job.search.separate_flavours =
 		has_separate_flavours(tree, request.config);
 	job.macros = request.config ? macros_for(request.config, code) :
 				      split(USUAL_OPTIONS, " ");
-	if (!never_names_the_flag(code) &&
-	    !holds(tree, "pfifo-fast=absent|unused", NULL))
+	if (request.subject ||
+	    (!never_names_the_flag(code) &&
+	     !holds(tree, "pfifo-fast=absent|unused", NULL)))
 		search_configurations(&job);
 	if (job.search.obstacle && job.search.example_count)
 		cannot_tell(&job.search, job.search.obstacle);

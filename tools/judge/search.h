@@ -12,6 +12,7 @@
 struct request {
 	const struct config *config;	/* or NULL for each that matters */
 	const char *stubs;		/* the path of a header, or NULL */
+	const char *kind, *subject;	/* qdisc or driver, and its file */
 	struct words scenarios;		/* in place of verify/scenarios */
 	bool all;			/* go on after a counterexample */
 	bool deep;
@@ -52,7 +53,7 @@ struct search {
 	const char *untold;	/* why a part of it has no result */
 	struct words configurations, hooks_left_out;
 	struct words functions;	/* the tree's own that were compiled */
-	const char *given_stubs;
+	const char *given_stubs, *kind;
 	struct words stubs;	/* those that were reached */
 	struct words keys;	/* and the switches, in this configuration */
 	struct pass *passes;

@@ -7,8 +7,6 @@
 #include "search.h"
 
 #define WIDTH	75
-#define STAND_INS	"the driver,skbs,validation,the choice of a queue," \
-			"BQL's limit,locks,atomics,RCU,softirqs,time"
 #define DELAYED	"[*] delayed"
 
 static char *title_of(const struct part *part)
@@ -118,8 +116,26 @@ void print_example(FILE *to, const char *indent, const struct counterexample *e)
 
 static struct words stand_ins_of(const struct search *s)
 {
-	struct words names = split(STAND_INS, ",");
+	/* What is a stand-in, unless one of these functions is the tree's. */
+	static const char *const spares[][2] = {
+		{ "BQL's limit", "dql_completed" },
+		{ "netdev_queues.h", "netdev_txq_completed_mb" },
+		{ "bit operations", "?(arch_)test_and_set_bit" },
+	};
+	struct words names = {};
 
+	if (s->kind && equal(s->kind, "driver"))
+		names = split("the hardware,DMA,NAPI", ",");
+	else
+		add(&names, "the driver");
+	if (s->kind)
+		add(&names, text("what the %s's file defines", s->kind));
+	add_all(&names, split("skbs,validation,the choice of a queue,locks,"
+			      "atomics,RCU,softirqs,time", ","));
+	for (size_t i = 0; i < ARRAY_SIZE(spares); i++)
+		if (!matches(text(" %s ", join(s->functions, " ")),
+			     text("* %s *", spares[i][1])))
+			add(&names, spares[i][0]);
 	if (s->given_stubs)
 		add(&names, text("what %s defines", s->given_stubs));
 	return names;
@@ -155,7 +171,7 @@ static void print_bounds(const struct search *s)
 	       "from __dev_queue_xmit() to the driver");
 	print_list("Stand-ins", stand_ins_of(s));
 	print_list("Stubbed, or zero at first", s->stubs);
-	print_list("Hooks in __dev_queue_xmit() that were not searched",
+	print_list("Hooks that were not searched",
 		   s->hooks_left_out);
 	puts("Stores may be delayed and reordered; loads are made in order.");
 	printf("States are compared by hash. %s 1 in 10^%zu.\n",

@@ -7,6 +7,8 @@
 #include <stddef.h>
 
 #include <linux/errno.h>
+#include <linux/if_ether.h>
+#include <linux/in.h>
 #include <linux/pkt_sched.h>
 
 #include "../machine.h"
@@ -20,10 +22,14 @@
 #define s32		int32_t
 #define s64		int64_t
 #define gfp_t		int
+#define BITS_PER_LONG	64
+#define PAGE_SIZE	4096
 
 /* So that an access in a helper is reported at the helper's caller. */
 #define inline		inline __attribute((always_inline))
 #define noinline
+#define noinline_for_stack
+#define notrace
 #undef __always_inline
 #define __always_inline	inline
 #define __acquire(...)
@@ -31,6 +37,7 @@
 #define __cacheline_group_begin(name)
 #define __cacheline_group_end(name)
 #define __aligned(n)
+#define __always_unused
 #define __cold
 #define __force
 #define __init
@@ -43,8 +50,13 @@
 #define __read_mostly
 #define __release(...)
 #define __releases(...)
+#define __ro_after_init
+#define __used
+#define __weak
 #define ____cacheline_aligned
 #define ____cacheline_aligned_in_smp
+#define ____cacheline_internodealigned_in_smp
+#define DECLARE_BITMAP(name, bits) unsigned long name[((bits) + 63) / 64]
 #define fallthrough
 #define INDIRECT_CALLABLE_SCOPE	static
 
@@ -58,12 +70,15 @@
 #define kabi_DEPRECATE_FN(...)
 #define kabi_EXCLUDE(member)		member;
 #define kabi_EXTEND(new)		new;
+#define kabi_EXTEND_WITH_SIZE(new, size) new;
 #define kabi_FILL_HOLE(new)		new;
 #define kabi_RENAME(old, new)		new
 #define kabi_REPLACE(old, new)		new;
 #define kabi_RESERVE(n)
-#define kabi_USE(n, new)		new;
+#define kabi_RESERVE_P(n)
+#define kabi_USE(n, new, ...)		new; __VA_ARGS__;
 #define kabi_USE2(n, new, other)	new; other;
+#define ANDROID_BACKPORT_RESERVE(n)
 #define ANDROID_OEM_DATA(n)
 #define ANDROID_OEM_DATA_ARRAY(n, size)
 #define ANDROID_VENDOR_DATA(n)
@@ -76,7 +91,7 @@
 #define IS_REACHABLE(option)	is_one(option)
 #define IS_MODULE(option)	is_one(option##_MODULE)
 #define IS_ENABLED(option)	(is_one(option) || is_one(option##_MODULE))
-/* compile-search makes each test of a static key into this. */
+/* verify/edits makes each test of a static key into this. */
 #define key_is_on(option, ...)	(use_stub(#option), is_one(option))
 #define likely(x)		(!!(x))
 #define unlikely(x)		(!!(x))
@@ -89,6 +104,11 @@
 #define ARRAY_SIZE(array)	(sizeof(array) / sizeof(*(array)))
 #define min(a, b)		((a) < (b) ? (a) : (b))
 #define max(a, b)		((a) > (b) ? (a) : (b))
+#define clamp(x, low, high)	min(max(x, low), high)
+#define DIV_ROUND_UP(n, d)	(((n) + (d) - 1) / (d))
+#define div_u64(n, d)		((n) / (d))
+#define htons			__builtin_bswap16
+#define ntohs			htons
 #define min_t(type, a, b)	min((type)(a), (type)(b))
 #define max_t(type, a, b)	max((type)(a), (type)(b))
 #define container_of(p, type, member) \
@@ -115,30 +135,18 @@
 
 /* These have no effect on the send path. */
 #define nothing(...)			0
-#define BUILD_BUG_ON			nothing
-#define DEBUG_NET_WARN_ON_ONCE		nothing
-#define NL_SET_ERR_MSG			nothing
-#define lockdep_assert_held		nothing
-#define lockdep_register_key		nothing
-#define lockdep_set_class		nothing
-#define lockdep_unregister_key		nothing
-#define might_sleep			nothing
-#define module_put			nothing
-#define bpf_module_put			nothing
-#define net_crit_ratelimited		nothing
-#define net_warn_ratelimited		nothing
-#define pr_debug			nothing
-#define pr_err				nothing
-#define pr_info				nothing
-#define pr_warn				nothing
-#define prefetch			nothing
-#define prefetchw			nothing
-#define printk				nothing
 #define try_module_get(...)		true
 #define bpf_try_module_get(...)		true
 #define THIS_MODULE			NULL
+#define NSEC_PER_USEC			1000L
+#define NSEC_PER_MSEC			1000000L
+#define NSEC_PER_SEC			1000000000L
 #define HZ				100
-#define jiffies				0UL
+#define jiffies				((const unsigned long[]){ 0 })[0]
+#define time_after(a, b)		((long)((b) - (a)) < 0)
+#define time_after_eq(a, b)		((long)((b) - (a)) <= 0)
+#define time_before(a, b)		time_after(b, a)
+#define time_before_eq(a, b)		time_after_eq(b, a)
 
 struct lock_class_key {};
 struct static_key {};
@@ -148,12 +156,34 @@ struct list_head { struct list_head *next, *prev; };
 struct llist_node { struct llist_node *next; };
 struct llist_head { struct llist_node *first; };
 
-/* A list of devices never has more than one. */
-#define LIST_HEAD(name)		struct list_head name = {}
-#define list_add(entry, head)	((head)->next = (entry))
-#define list_del		nothing
-#define list_for_each_entry(p, head, member) \
-	for (p = container_of((head)->next, __typeof(*p), member); p; p = NULL)
+/* A list that nobody has set up is empty too. */
+#define LIST_HEAD(name)		struct list_head name = { &name, &name }
+#define INIT_LIST_HEAD(head)	((head)->next = (head)->prev = (head))
+#define list_empty(head)	(!(head)->next || (head)->next == (head))
+#define list_add_tail(new, head) list_add(new, (head)->prev)
+#define list_del_init(entry)	(list_del(entry), INIT_LIST_HEAD(entry))
+#define list_move_tail(entry, head) \
+	(list_del(entry), list_add_tail(entry, head))
+#define list_first_entry(head, type, member) \
+	container_of((head)->next, type, member)
+#define list_for_each_entry(p, head, member)			\
+	for (p = list_first_entry(head, __typeof(*p), member);	\
+	     &p->member != (head);				\
+	     p = list_first_entry(&p->member, __typeof(*p), member))
+
+static inline void list_add(struct list_head *new, struct list_head *after)
+{
+	new->next = after->next;
+	new->prev = after;
+	after->next->prev = new;
+	after->next = new;
+}
+
+static inline void list_del(struct list_head *entry)
+{
+	entry->prev->next = entry->next;
+	entry->next->prev = entry->prev;
+}
 
 #define init_llist_head(list)	((list)->first = NULL)
 #define llist_empty(list)	(!(list)->first)
@@ -205,6 +235,15 @@ static inline void kfree(const void *p)
 		fail(FREED, "memory is freed twice", 0);
 	note("memory is freed", 0);
 	freed_chunks[chunk] = 1;
+}
+
+static inline void *memset(void *to, int byte, size_t size)
+{
+	volatile char *p = to;
+
+	while (size--)
+		*p++ = byte;
+	return to;
 }
 
 #define SMP_CACHE_BYTES			64

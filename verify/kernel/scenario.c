@@ -2,24 +2,34 @@
 /* The scenarios. verify/scenarios describes the settings. tree.c is the tree's
  * own code, given.h has the user's stubs, and gaps.h has what nobody defines.
  */
+/* No object has a type that starts with this, and the judge knows the address.
+ */
+#define FAR_AWAY	char far_away[1UL << 40]
+
 #include "gaps.h"
 #include "base.h"
 #include "sync.h"
 #include "net.h"
 #include "stubs.h"
-#include "given.h"
 
 #ifdef DEFINES_arch_test_and_set_bit
+#define set_bit			arch_set_bit
+#define clear_bit		arch_clear_bit
 #define test_and_set_bit	arch_test_and_set_bit
 #define test_and_clear_bit	arch_test_and_clear_bit
 #endif
 
+#include "given.h"
 #include "tree.c"
+#include "packets.c"
 #include "driver.c"
 
 #ifndef DEFINES_qdisc_put
 #define qdisc_put		qdisc_destroy
 #endif
+
+/* The code that reads these members is not searched, but their stores are. */
+#define READ_ELSEWHERE	empty
 
 #define STEPS		4
 #define SHORT_RING	1
@@ -28,7 +38,7 @@
 struct {
 	void (*steps[CPUS][STEPS + 1])(int number);
 	struct Qdisc *qdiscs[QUEUES], *spare;
-	int ring, quota, backlog, stopped, queues, children;
+	int ring, quota, bulk, backlog, stopped, queues, children;
 	int only_backlog, locked, fifo, bands, cpus, counts_drops;
 } scenario = { .ring = LONG_RING, .quota = 64, .queues = 1 };
 

@@ -23,10 +23,11 @@ static const struct {
 	{ "backlog", &scenario.backlog }, { "stopped", &scenario.stopped },
 	{ "queues", &scenario.queues }, { "children", &scenario.children },
 	{ "stops", &driver.stops }, { "refusals", &driver.refusals },
-	{ "bulk", &bulk_bytes }, { "only-backlog", &scenario.only_backlog },
+	{ "bulk", &scenario.bulk }, { "only-backlog", &scenario.only_backlog },
 	{ "locked", &scenario.locked }, { "restarts", &driver.restarts },
 	{ "fifo", &scenario.fifo }, { "bands", &scenario.bands },
 	{ "invalid", &driver.invalid }, { "segmented", &driver.segmented },
+	{ "slots", &tx_ring.slots },
 };
 
 long strtol(const char *text, char **end, int base);
@@ -50,7 +51,7 @@ static void read_steps(int cpu, char *text)
 		    steps[i].step == shorten)
 			scenario.counts_drops = false;
 		driver.loses_queues |= steps[i].step == fewer;
-		driver.bql |= steps[i].step == complete;
+		tx_ring.exists |= steps[i].step == complete;
 	}
 }
 
@@ -87,7 +88,6 @@ static void read_settings(char **arguments)
 	driver.live_queues = scenario.queues;
 	dev_tx_weight = scenario.quota;
 	net_hotdata.dev_tx_weight = scenario.quota;
-	bulk_bytes *= PACKET_LEN;
 }
 
 static struct Qdisc *new_qdisc(struct netdev_queue *txq, const char *name)
@@ -132,11 +132,25 @@ static struct Qdisc *new_qdisc(struct netdev_queue *txq, const char *name)
 	return q;
 }
 
+static void set_up_bql(struct dql *dql)
+{
+	_Static_assert(sizeof(*dql) <= sizeof(queues->dql), "struct dql is big");
+	dql_init(dql, HZ);
+	dql->min_limit = scenario.bulk * PACKET_LEN;
+	dql->limit = dql->min_limit;
+	dql->adj_limit = dql->min_limit;
+	name_place(&dql->num_queued, sizeof(int), "BQL's count");
+	name_place(&dql->adj_limit, sizeof(int), "BQL's limit");
+}
+
 static void set_up_device(void)
 {
+	static const struct net_device_ops ops = { (void *)driver_xmit };
 	struct netdev_queue *txq;
 	int i;
 
+	device.netdev_ops = &ops;
+	device.state = BIT(__LINK_STATE_START) | BIT(__LINK_STATE_PRESENT);
 	device._tx = queues;
 	device.num_tx_queues = scenario.queues;
 	device.real_num_tx_queues = scenario.queues;
@@ -155,12 +169,16 @@ static void set_up_device(void)
 		name_bit(&txq->state, __QUEUE_STATE_DRV_XOFF, "XOFF");
 		name_bit(&txq->state, __QUEUE_STATE_STACK_XOFF, "STACK_XOFF");
 		name_bit(&txq->state, __QUEUE_STATE_FROZEN, "FROZEN");
-		name_place(&txq->dql, 2 * sizeof(long), "BQL's count");
 		txq->_xmit_lock.for_softirqs = true;
+		txq->_xmit_lock.is_tx_lock = true;
+		txq->xmit_lock_owner = -1;
+		set_up_bql(dql_of(txq));
 	}
 	/* Nothing that is searched looks into an mq, so any qdisc will do. */
 	scenario.spare = new_qdisc(queues, "the new qdisc");
 	device.qdisc = scenario.children ? scenario.spare : scenario.qdiscs[0];
+	name_place(&tx_ring.used, sizeof(long), "the ring's head");
+	name_place(&tx_ring.cleaned, sizeof(long), "the ring's tail");
 	name_pointer(&noop_qdisc, "noop_qdisc");
 	name_place(chunks[FIRST_ARRAY], FIRST_ARRAY * CHUNK_SIZE, "ring");
 }
@@ -209,6 +227,7 @@ static void set_up_packet(int index, int sender, int i)
 	p->may_drop = may_drop(sender, i);
 	skb->dev = &device;
 	skb->len = PACKET_LEN;
+	refcount_set(&skb->users, 1);
 	skb->priority = priorities[p->band];
 	skb->queue_mapping = p->queue;
 	__builtin_sprintf(names[index], "packet %ld", p->number);
@@ -229,9 +248,11 @@ static void check_settings(void)
 	    scenario.backlog > PACKETS || scenario.stopped > 1 ||
 	    !scenario.ring || !scenario.quota)
 		misworded("a setting that is out of range");
-	if ((driver.bql && scenario.queues > 1) ||
+	if ((tx_ring.exists && scenario.queues > 1) ||
 	    (driver.loses_queues && scenario.queues == 1))
 		misworded("a step that needs another number of queues");
+	if (tx_ring.slots && !tx_ring.exists)
+		misworded("slots, and nothing that completes");
 	if (wakes < driver.stops + (scenario.stopped && !may_drop(CPUS, 0)))
 		misworded("more stops than wake-ups");
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0 */
-/* What compile-search puts in place of code that cannot touch the protocol. */
+/* What tools/extract puts in place of code that cannot touch the protocol. */
 
 #define stub(name)		(use_stub(name), 0)
 
@@ -16,6 +16,9 @@
 	(unread_store(name, object, value), atomic_add(0, &never_changed))
 
 atomic_t never_changed;
+
+/* A warning about a value that is made up. */
+#define WARN_MUTED(x, ...)	((x) && stub("a warning"))
 
 /* The linker defines these. */
 extern char __executable_start[], _end[];

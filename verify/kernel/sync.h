@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: GPL-2.0 */
 /* The stand-in for barriers, atomics, locks, RCU and per-CPU data. */
 
+#if defined(CONFIG_PREEMPT_RT) && defined(RUNS_UNDER_SEQLOCK)
+#define OLD_REALTIME
+#endif
+
 #define access(op, p, a, b) machine(op, p, sizeof(*(p)), (u64)(a), (u64)(b))
 #define plain(op)		machine(op, NULL, 0, 0, 0)
 
@@ -61,28 +65,34 @@ struct atomic_long { long counter; };
 #define refcount_dec_and_test	atomic_dec_and_test
 
 #define test_bit(n, p)		(!!access(OP_LOAD, p, BIT(n), 0))
-#define set_bit(n, p)		access(OP_SET_BITS, p, BIT(n), -1)
-#define clear_bit(n, p)		access(OP_SET_BITS, p, BIT(n), 0)
 #define __set_bit(n, p)		(*(p) |= BIT(n))
 #define __clear_bit(n, p)	(*(p) &= ~BIT(n))
 #define __test_and_set_bit(n, p) \
 	({ bool _was = *(p) & BIT(n); __set_bit(n, p); _was; })
 
-/* test_and_set_bit() and test_and_clear_bit() are the tree's, and use these. */
+/* The atomic bit operations are the tree's. The generic ones use these. */
+#define atomic_long_or(bits, v)	access(OP_SET_BITS, &(v)->counter, bits, -1)
+#define atomic_long_andnot(bits, v) access(OP_SET_BITS, &(v)->counter, bits, 0)
 #define atomic_long_fetch_or(bits, v) \
 	access(OP_SWAP_BITS, &(v)->counter, bits, -1)
 #define atomic_long_fetch_andnot(bits, v) \
 	access(OP_SWAP_BITS, &(v)->counter, bits, 0)
-#define arch_atomic_long_fetch_or	atomic_long_fetch_or
-#define arch_atomic_long_fetch_andnot	atomic_long_fetch_andnot
-#define raw_atomic_long_fetch_or	atomic_long_fetch_or
-#define raw_atomic_long_fetch_andnot	atomic_long_fetch_andnot
 
-/* These stand for them in a tree from before 4.19. */
-#define ordered_set_bit(n, p) \
-	(!!(access(OP_SWAP_BITS, p, BIT(n), -1) & BIT(n)))
-#define ordered_clear_bit(n, p) \
-	(!!(access(OP_SWAP_BITS, p, BIT(n), 0) & BIT(n)))
+/* Those of x86 use this, with the text of their assembly. */
+#define x86_has(text, part)	__builtin_strstr(text, part)
+#define x86_bit(text, p, bit) ({					\
+	u64 _new = x86_has(text, "\"orb") || x86_has(text, "(bts)") ? bit : \
+		   x86_has(text, "\"andb") || x86_has(text, "(btr)") ? 0 : \
+		   unmodelled("this assembly");				\
+	u64 _old;							\
+	if (x86_has(text, "LOCK_PREFIX"))				\
+		_old = access(OP_SWAP_BITS, p, bit, _new);		\
+	else								\
+		WRITE_ONCE(*(p), ((_old = READ_ONCE(*(p))) & ~bit) | _new); \
+	!!(_old & bit);							\
+})
+#define GEN_BINARY_RMWcc(...) \
+	x86_bit(#__VA_ARGS__, addr + BIT_WORD(nr), BIT_MASK(nr))
 
 /* A softirq or a section with BHs disabled may or may not be an RCU reader. */
 #define rcu_read_lock()		plain(OP_READ_LOCK)
@@ -102,6 +112,10 @@ struct atomic_long { long counter; };
 #define rcu_dereference_bh(p)		READ_ONCE(p)
 #define rcu_dereference_rtnl(p)		READ_ONCE(p)
 #define rcu_dereference_protected(p, c)	(p)
+#define rcu_dereference_check(p, c)	READ_ONCE(p)
+#define rcu_read_lock_held()		true
+#define rcu_read_lock_bh_held()		in_softirq()
+#define lockdep_is_held(lock)		true
 #define rcu_access_pointer(p)		READ_ONCE(p)
 #define rtnl_dereference(p)		(p)
 #define rcu_assign_pointer(p, new)	smp_store_release(&(p), new)
@@ -136,7 +150,7 @@ static void run_softirqs(void);
 
 struct spinlock {
 	short held;
-	bool for_softirqs;
+	bool for_softirqs, is_tx_lock;
 };
 
 #ifdef OLD_REALTIME
@@ -149,16 +163,25 @@ struct spinlock {
 	if (softirqs_can_run() && _l->for_softirqs)			\
 		fail(UNPROTECTED,					\
 		     "a lock of the softirq is taken with BHs enabled", 0); \
-	access(op, &_l->held, 0, 1);					\
+	bool _busy = access(op, &_l->held, 0, 1);			\
+	if (!_busy && _l->is_tx_lock)					\
+		this_softnet->tx_lock = _l;				\
+	_busy;								\
+})
+#define spin_unlock(lock) ({						\
+	spinlock_t *_l = (lock);					\
+	if (_l == this_softnet->tx_lock)				\
+		this_softnet->tx_lock = NULL;				\
+	access(OP_RELEASE, &_l->held, 1, 0);				\
 })
 
 #define spinlock_t		struct spinlock
 #define __SPIN_LOCK_UNLOCKED(name) {}
+#define DEFINE_SPINLOCK(name)	spinlock_t name
 #define spin_lock_init(lock)	((lock)->held = 0)
 #define spin_is_locked(lock)	READ_ONCE((lock)->held)
 #define spin_lock(lock)		take_lock(OP_LOCK, lock)
 #define spin_trylock(lock)	(!take_lock(OP_TRYLOCK, lock))
-#define spin_unlock(lock)	access(OP_RELEASE, &(lock)->held, 1, 0)
 #define spin_lock_bh(lock)	(local_bh_disable(), spin_lock(lock))
 #define spin_unlock_bh(lock)	(spin_unlock(lock), local_bh_enable())
 #define spin_lock_irqsave(lock, flags)		spin_lock_bh(lock)
@@ -210,6 +233,9 @@ struct softnet_data {
 	struct Qdisc *output_queue, **output_queue_tailp;
 	struct sk_buff *completion_queue;
 	long lists;	/* their sum when interrupts were last enabled */
+	spinlock_t *tx_lock;	/* the one that this CPU holds */
+	struct napi_struct *napi_due;
+	union { struct { bool more; } xmit, net_xmit; };
 	bool softirq_pending, in_softirq, irqs_off;
 	u8 bh_depth;
 	MORE_softnet_data
@@ -217,7 +243,7 @@ struct softnet_data {
 
 extern char softnet_data_must_fit[LOCAL_SIZE - sizeof(struct softnet_data)];
 
-extern struct softnet_data softnet_data;
+struct softnet_data softnet_data;
 
 #define this_softnet		((struct softnet_data *)machine_local)
 
@@ -243,6 +269,11 @@ static inline void raise_tx_softirq(void)
 }
 
 #define raise_softirq_irqoff(n)	raise_tx_softirq()
+#define current			this_softnet
+#define in_hardirq()		false
+#define in_irq()		false
+#define in_interrupt()		in_softirq()
+#define preemptible()		softirqs_can_run()
 #define in_serving_softirq()	(this_softnet->in_softirq)
 #define in_softirq()		(this_softnet->bh_depth)
 #define smp_processor_id()	machine_cpu
@@ -250,9 +281,11 @@ static inline void raise_tx_softirq(void)
 #define for_each_possible_cpu(cpu) for (cpu = 0; cpu < CPUS; cpu++)
 #define per_cpu_ptr(p, cpu) \
 	((__typeof(&*(p)))((char *)(p) + (cpu) * PER_CPU_SIZE))
-#define this_cpu_ptr(p) \
-	_Generic((p), struct softnet_data *: this_softnet, \
-		 default: per_cpu_ptr(p, machine_cpu))
+#define in_softnet(p)		((size_t)((char *)(p) - (char *)&softnet_data))
+#define this_cpu_ptr(p)							\
+	(in_softnet(p) < sizeof(softnet_data) ?				\
+	 (__typeof(&*(p)))(machine_local + in_softnet(p)) :		\
+	 per_cpu_ptr(p, machine_cpu))
 #define this_cpu_add(x, n)	(*this_cpu_ptr(&(x)) += (n))
 #define this_cpu_sub(x, n)	this_cpu_add(x, -(n))
 #define this_cpu_inc(x)		this_cpu_add(x, 1)
@@ -262,6 +295,7 @@ static inline void raise_tx_softirq(void)
 #define __this_cpu_inc		this_cpu_inc
 #define __this_cpu_dec		this_cpu_dec
 #define __this_cpu_read(x)	(*this_cpu_ptr(&(x)))
+#define this_cpu_read		__this_cpu_read
 #define __this_cpu_write(x, n)	(*this_cpu_ptr(&(x)) = (n))
 #define DEFINE_PER_CPU(type, name) \
 	type name##_of[CPUS][PER_CPU_SIZE / sizeof(type)] __attribute((used)); \

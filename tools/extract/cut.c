@@ -1,0 +1,347 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Cuts out the definitions that the roots lead to. A name that a stand-in
+ * defines is not followed.
+ */
+#include <ctype.h>
+#include <fnmatch.h>
+
+#include "extract.h"
+
+struct tag {
+	char *name, *kind;
+	bool foreign, ignored, wanted, omitted;
+	int first, last, length;
+};
+
+static struct place *places;
+static struct tag *tags;
+static struct words lines, roots;
+static int tag_count;
+static const char *readers;
+static FILE *to;
+
+static bool is(const struct tag *tag, const char *kind)
+{
+	return equal(tag->kind, kind);
+}
+
+/* ctags gives the line of the name, but the return type may be above that. */
+static int start_of_function(int line)
+{
+	while (line && !strpbrk(lines.at[line - 1], ";}#)"))
+		line--;
+	while (!lines.at[line][strspn(lines.at[line], SPACE)])
+		line++;
+	return line;
+}
+
+static void read_tags(char *rows)
+{
+	char *row;
+
+	while (*(row = strsep(&rows, "\n") ?: "")) {
+		struct tag *t = push(&tags, &tag_count, sizeof(*t));
+
+		t->name = next_word(&row);
+		t->kind = next_word(&row);
+		t->foreign = !equal(next_word(&row), "source.c");
+		t->length = strlen(t->name);
+		t->first = atoi(next_word(&row)) - 1;
+		t->last = atoi(row) ? atoi(row) - 1 : t->first;
+		if (!t->foreign && (t->first < 0 || t->last >= lines.count))
+			give_up(EXIT_USAGE, "ctags has misplaced %s", t->name);
+		if (!t->foreign && is(t, "function"))
+			t->first = start_of_function(t->first);
+	}
+}
+
+/* Returns the whole text. */
+const char *read_source(const char *folder)
+{
+	const char *source = allocated(read_file(folder, "source.c"));
+	char *rest = text("%s", source), *line, *file;
+	struct place place = { "<source>", 1 }, *here;
+	int count = 0;
+
+	while ((line = strsep(&rest, "\n"))) {
+		add(&lines, line);
+		here = push(&places, &count, sizeof(*here));
+		*here = place;
+		place.line++;
+		if (starts(line, "# ") &&
+		    sscanf(line, "# %d \"%m[^\"]", &place.line, &file) == 2)
+			place.file = file;
+	}
+	read_tags(allocated(read_file(folder, "tags")));
+	return source;
+}
+
+static bool has_name(const struct tag *tag, const char *word, size_t length)
+{
+	return tag->length == (int)length && !memcmp(tag->name, word, length);
+}
+
+/* Is the word at @p a member's name, or a structure that is only pointed to? */
+static bool needs_no_definition(const char *line, const char *p)
+{
+	const char *after = p + strspn(p, WORD);
+	size_t before = p - line;
+
+	if ((before >= 1 && p[-1] == '.') ||
+	    (before >= 2 && starts(p - 2, "->")))
+		return true;
+	after += strspn(after, SPACE);
+	/* An annotation such as __rcu may come before the star. */
+	if (starts(after, "__"))
+		after += strspn(after, WORD);
+	return before >= 7 && starts(p - 7, "struct ") &&
+	       after[strspn(after, SPACE)] == '*';
+}
+
+static void reach(const char *word, size_t length);
+
+static void reach_from(const char *line)
+{
+	const char *p = line;
+
+	while ((p = strpbrk(p, WORD))) {
+		if (!isdigit(*p) && !needs_no_definition(line, p))
+			reach(p, strspn(p, WORD));
+		p += strspn(p, WORD);
+	}
+}
+
+static bool is_foreign(const char *word, size_t length)
+{
+	for (const struct tag *tag = tags; tag->foreign; tag++)
+		if (has_name(tag, word, length))
+			return true;
+	return false;
+}
+
+static void want(struct tag *tag)
+{
+	/* An enumerator brings its enum, whose tag is just before the list. */
+	if (is(tag, "enumerator"))
+		while (tag > tags && !is(tag, "enum"))
+			tag--;
+	if (tag->wanted || tag->ignored || is_foreign(tag->name, tag->length))
+		return;
+	tag->wanted = true;
+	for (int line = tag->first; line <= tag->last; line++) {
+		if (!starts(lines.at[line], "# "))
+			reach_from(lines.at[line]);
+		if (tag->omitted && strchr(lines.at[line], '{'))
+			break;
+	}
+}
+
+/* A structure and a function may share a name, so every match is taken. */
+static void reach(const char *word, size_t length)
+{
+	if (is_foreign(word, length))
+		return;
+	for (struct tag *tag = tags; tag->name; tag++)
+		if (has_name(tag, word, length))
+			want(tag);
+}
+
+/* The stand-ins' tags come first. */
+static struct tag *find_tag(const char *name)
+{
+	for (struct tag *tag = tags; tag->name; tag++)
+		if (equal(tag->name, name))
+			return tag;
+	return NULL;
+}
+
+bool is_stand_in(const char *name)
+{
+	return is_foreign(name, strlen(name));
+}
+
+bool is_defined(const char *name)
+{
+	return find_tag(name) && !is_stand_in(name);
+}
+
+void leave_out(const char *patterns)
+{
+	patterns = text("@(%s)", join(split(patterns, ","), "|"));
+	for (struct tag *tag = tags; tag->name; tag++)
+		if (is(tag, "function") || is(tag, "macro"))
+			tag->ignored |= !fnmatch(patterns, tag->name,
+						 FNM_EXTMATCH);
+}
+
+void add_root(const char *name)
+{
+	add(&roots, name);
+}
+
+/* What it names is wanted. A store that neither it nor the code reads becomes a
+ * call of unread_store() or unread_atomic().
+ */
+void add_reader(const char *string)
+{
+	readers = string;
+	note_reads(readers, "");
+}
+
+/* Its body becomes unmodelled(WHY_function). Returns whether that is new. */
+bool omit(const char *function)
+{
+	bool new = false;
+
+	for (struct tag *tag = tags; tag->name; tag++) {
+		if (tag->wanted && is(tag, "function") && !tag->omitted &&
+		    equal(tag->name, function)) {
+			tag->omitted = true;
+			new = true;
+		}
+	}
+	return new;
+}
+
+static void print_head(const struct tag *tag)
+{
+	int line = tag->first;
+
+	while (line < tag->last && !strchr(lines.at[line], '{'))
+		fprintf(to, "%s\n", lines.at[line++]);
+	fprintf(to, "%.*s", (int)strcspn(lines.at[line], "{"), lines.at[line]);
+}
+
+static void print_place(const struct tag *tag)
+{
+	fprintf(to, "#line %d \"%s\"\n", places[tag->first].line,
+		places[tag->first].file);
+}
+
+/* A function may declare what is defined elsewhere, or define a macro. */
+static bool is_replaced(const char *line)
+{
+	const char *p = line + strspn(line, SPACE);
+
+	if (starts(p, "#define ")) {
+		p += strlen("#define ");
+		return is_foreign(p, strspn(p, WORD));
+	}
+	return p != line && starts(p, "extern ") && strchr(p, ';');
+}
+
+static void print_definition(const struct tag *tag)
+{
+	bool is_function = is(tag, "function");
+
+	if (is_function || is(tag, "macro") || is(tag, "variable"))
+		print_options(to, tag->name, places[tag->first],
+			      places[tag->last]);
+	if (is_function && !tag->omitted)
+		fprintf(to, "// function %s\n", tag->name);
+	print_place(tag);
+	if (tag->omitted) {
+		print_head(tag);
+		fprintf(to, "{ unmodelled(WHY_%s); }\n", tag->name);
+		return;
+	}
+	for (int i = tag->first; i <= tag->last; i++) {
+		if (!is_function || !readers ||
+		    (!is_replaced(lines.at[i]) &&
+		     !print_unread_store(to, lines.at[i])))
+			fputs(lines.at[i], to);
+		fputc('\n', to);
+	}
+}
+
+/* What the kernel calls from another file must not be inlined here either. */
+static void print_prototype(const struct tag *tag)
+{
+	print_place(tag);
+	if (!starts(lines.at[tag->first], "static"))
+		fputs("noinline ", to);
+	print_head(tag);
+	fputs(";\n", to);
+}
+
+/* A variable may point to one that is defined after it. */
+static void print_declaration(const struct tag *tag)
+{
+	const char *line = lines.at[tag->first];
+
+	if (strchr(line, '=') && !strchr(line, '['))
+		fprintf(to, "%.*s;\n", (int)strcspn(line, "="), line);
+}
+
+static bool has_union(const struct tag *tag)
+{
+	for (int line = tag->first; line <= tag->last; line++)
+		if (strstr(lines.at[line], "union"))
+			return true;
+	return false;
+}
+
+/* Otherwise the line goes on with an expression, which may use its value. */
+static bool starts_statement(int line)
+{
+	const char *end;
+
+	do {
+		end = strchr(lines.at[--line], '\0');
+		while (end > lines.at[line] && strchr(SPACE, end[-1]))
+			end--;
+	} while (line && end == lines.at[line]);
+	return end == lines.at[line] || strchr(";{}):\"", end[-1]) ||
+	       strstr(lines.at[line], "else");
+}
+
+/* A member of a union can be read under another name. */
+static void find_reads(const struct tag *tag)
+{
+	for (int line = tag->first; line <= tag->last; line++) {
+		if (is(tag, "function") && line && starts_statement(line))
+			note_statement(lines.at[line]);
+		else if (is(tag, "variable"))
+			note_reads(lines.at[line], tag->name);
+		else if (is(tag, "function") || is(tag, "macro") ||
+			 has_union(tag))
+			note_reads(lines.at[line], "");
+	}
+}
+
+enum part { TYPES, VARIABLES, FUNCTIONS };
+
+static enum part part_of(const struct tag *tag)
+{
+	return is(tag, "function") ? FUNCTIONS :
+	       is(tag, "variable") ? VARIABLES : TYPES;
+}
+
+static void print_wanted(enum part part, void (*print)(const struct tag *tag))
+{
+	for (const struct tag *tag = tags; tag->name; tag++)
+		if (tag->wanted && part_of(tag) == part)
+			print(tag);
+}
+
+char *cut_code(void)
+{
+	size_t size;
+	char *code;
+
+	for (struct tag *tag = tags; tag->name; tag++)
+		tag->wanted = false;
+	reach_from(readers ?: "");
+	reach_from(join(roots, " "));
+	for (struct tag *tag = tags; readers && tag->name; tag++)
+		if (tag->wanted)
+			find_reads(tag);
+	to = allocated(open_memstream(&code, &size));
+	print_wanted(TYPES, print_definition);
+	print_wanted(FUNCTIONS, print_prototype);
+	print_wanted(VARIABLES, print_declaration);
+	print_wanted(VARIABLES, print_definition);
+	print_wanted(FUNCTIONS, print_definition);
+	fclose(to);
+	return allocated(code);
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0 */
+/* For a tree from before 6.4: what its drivers spell out. */
+
+#define netif_txq_try_stop(txq, room, enough) ({			\
+	netif_tx_stop_queue(txq);					\
+	smp_mb();							\
+	if ((room) >= (enough))						\
+		netif_tx_start_queue(txq);				\
+})
+
+#define netif_txq_maybe_stop(txq, room, needed, enough) ({		\
+	if ((room) < (needed))						\
+		netif_txq_try_stop(txq, room, enough);			\
+})
+
+#define netif_txq_completed_wake(txq, packets, bytes, room, enough) ({	\
+	netdev_tx_completed_queue(txq, packets, bytes);			\
+	smp_mb();							\
+	if ((room) >= (enough) && netif_tx_queue_stopped(txq))		\
+		netif_tx_wake_queue(txq);				\
+})
