@@ -69,6 +69,23 @@ static void finish_openwrt(struct export *e)
 	puts("Copy them to target/linux/TARGET/patches-VERSION/, and run 'make target/linux/refresh'.");
 }
 
+/* Below the top of a repository, git apply silently skips a diff that has git's
+ * header. Only new files need that, for their modes.
+ */
+static char *without_git_headers(char *mails)
+{
+	char *header = mails, *next;
+
+	while ((header = strstr(header + 1, "\ndiff --git "))) {
+		next = strchr(header + 1, '\n');
+		if (!starts(next, "\nindex "))
+			continue;
+		next = strchr(next + 1, '\n');
+		memmove(header, next, strlen(next) + 1);
+	}
+	return mails;
+}
+
 static void finish_rpm(struct export *e)
 {
 	char *list = "", *macro = "";
@@ -83,7 +100,8 @@ static void finish_rpm(struct export *e)
 			"# For %%prep, in the top folder of the kernel and right after its other patches.",
 			macro));
 	make_folder("fedora");
-	write_file("fedora/linux-kernel-test.patch", join(e->mails, ""));
+	write_file("fedora/linux-kernel-test.patch",
+		   without_git_headers(text("%s", join(e->mails, ""))));
 	puts("For Fedora, RHEL and their rebuilds, append fedora/linux-kernel-test.patch to the file of that name in SOURCES, which their spec file applies.");
 	puts("For any other, copy the patches to SOURCES, put unstuck.spec.inc after the last Patch line, and unless %autosetup or %autopatch applies them, put %unstuck_patches where %prep applies the others.");
 }

@@ -42,11 +42,12 @@ static bool is_c(const FTSENT *file)
 /* Links are followed, as a compiler would. One may lead nowhere. */
 static struct words list_c_files(const char *folder, const char *skipped)
 {
-	char *roots[] = { (char *)folder, NULL };
-	FTS *walk = allocated(fts_open(roots, FTS_LOGICAL, NULL));
-	struct words paths = {};
+	struct words roots = {}, paths = {};
 	FTSENT *e;
+	FTS *walk;
 
+	add(&roots, folder);
+	walk = allocated(fts_open(roots.at, FTS_LOGICAL, NULL));
 	while ((e = fts_read(walk))) {
 		if (e->fts_info == FTS_D && is_skipped(e, skipped))
 			fts_set(walk, e, FTS_SKIP);

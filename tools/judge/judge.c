@@ -17,9 +17,9 @@
  *   recipe FOLDER       the patches of the stored --series for this base
  *   table               the manual's table of the patches
  *
- * A FOLDER or a PATCH is an absolute path. --origin is the user's tree, of which
- * FOLDER has a few files, and --name is their word for it. --signoff takes the
- * line. The other options and the exit statuses are the verbs'.
+ * A FOLDER or a PATCH is an absolute path. --origin is the user's tree, of
+ * which FOLDER has a few files, and --name is their word for it. --signoff
+ * takes the line. The other options and the exit statuses are the verbs'.
  */
 #include <getopt.h>
 #include <unistd.h>

@@ -5,7 +5,7 @@
 
 #define UPSTREAM	"https://git.kernel.org/linus/"
 #define VENDOR		"written for older kernels than mainline"
-#define UNSENT		"not submitted yet"
+#define UNSENT		"not sent upstream yet"
 
 /* The subjects of the series that are meant for a mailing list. */
 static struct words mainline_subjects(void)
