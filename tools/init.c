@@ -30,12 +30,14 @@
 #define NINE_P		"trans=virtio,version=9p2000.L,msize=262144"
 #define MAX_WORDS	128
 
-/* The kernel may have no way to power off. QEMU runs with -no-reboot. */
+/* The kernel may have no way to power off, so QEMU runs with -no-reboot. Only
+ * User-Mode Linux has this file, and it would boot again.
+ */
 static void __noreturn shut_down(void)
 {
 	fflush(stdout);
 	tcdrain(STDOUT_FILENO);
-	reboot(RB_AUTOBOOT);
+	reboot(access("/proc/exitcode", F_OK) ? RB_AUTOBOOT : RB_POWER_OFF);
 	_exit(EXIT_FAILURE);
 }
 

@@ -14,16 +14,17 @@ TEST_GEN_PROGS := \
 # end of TEST_GEN_PROGS
 
 TEST_GEN_FILES := \
+	matrix_check \
 	matrix_device \
+	matrix_gen \
 	matrix_send \
 	matrix_xdp \
 # end of TEST_GEN_FILES
 
 TEST_FILES := \
-	matrix_check.sh \
 	matrix_devices.sh \
 	matrix_events.sh \
-	matrix_qdiscs.sh \
+	matrix_steps.sh \
 	settings \
 # end of TEST_FILES
 
@@ -37,5 +38,4 @@ TEST_PROGS_EXTENDED := qdisc_matrix.sh
 
 include ../../lib.mk
 include lib/Makefile
-
-$(TEST_GEN_FILES): $(LIB_OBJECTS)
+include matrix/Makefile

@@ -132,7 +132,7 @@ drop_device()
 	elif [[ $dev ]]; then
 		ip link del "$dev"
 	fi
-	device='' dev='' holder='' kinds='' xdp='' made_by=() log=()
+	device='' dev='' holder='' root='' xdp='' made_by=() log=()
 }
 
 stall_holder()
@@ -174,12 +174,14 @@ stall_napi()
 
 fill()
 {
-	local drops=$tx_dropped tries
+	local tries drops dropped=/sys/class/net/$dev/statistics/tx_dropped
 
+	drops=$(<"$dropped")
 	for ((tries = 0; tries < 10; tries++)); do
-		send $((queues > 1 ? 400 * queues : BURST)) && look || return
-		[[ ! $queued && $kinds != *blackhole* ]] || return 0
-		((tx_dropped == drops)) || break
+		send $((queues > 1 ? 400 * queues : 20)) || return
+		[[ $(tc -s qdisc show dev "$dev") != *backlog\ [^0]* ]] ||
+			return 0
+		(($(<"$dropped") == drops)) || break
 	done
 	skip "the driver does not stop its queue"
 }
@@ -189,9 +191,8 @@ enter()
 	case $1 in
 	stopped) "stall_$stall" on && fill && has_time_left ;;
 	load)
-		log+=("$HERE/matrix_send $dev flood $txtime &")
-		# shellcheck disable=SC2086 # it may be empty
-		exec {counts}< <(exec "$HERE/matrix_send" "$dev" flood $txtime)
+		log+=("$HERE/matrix_send $dev flood &")
+		exec {counts}< <(exec "$HERE/matrix_send" "$dev" flood)
 		flood=$!
 		read -r -u "$counts" || fail "error: the flood does not start"
 		;;

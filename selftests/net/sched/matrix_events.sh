@@ -3,6 +3,28 @@
 #
 # The events that take more than one plain command.
 
+# put_qdisc WHERE KIND: a new handle makes tc replace one of the same kind too.
+put_qdisc()
+{
+	local handle
+
+	printf -v handle %x: $((++handles))
+	# shellcheck disable=SC2086 # it may be two words
+	attempt tc qdisc replace dev "$dev" $1 handle "$handle" "$2" ||
+		lacks "$2: ${output//$'\n'/ }" || return
+	[[ $1 != root ]] || root=$handle
+}
+
+# graft KIND: replaces each child of mq, or that of prio which has the packets.
+graft()
+{
+	local id
+
+	for ((id = queues > 1 ? 1 : 2; id <= queues || id == 2; id++)); do
+		put_qdisc "parent $root$(printf %x "$id")" "$1" || return
+	done
+}
+
 # ethtool shows the limit first, and then the current size.
 read_ring()
 {

@@ -16,18 +16,22 @@ struct link {
 	char qdisc[IFNAMSIZ];	/* the root's kind */
 	unsigned char mac[8];
 	unsigned int flags, mtu, txqueuelen;
+	__u32 tx_packets, tx_dropped;
 };
 
 struct qdisc {
 	char kind[IFNAMSIZ];
 	int ifindex;
 	__u32 handle, parent;
-	__u32 qlen, backlog, drops, requeues;
+	__u32 qlen, backlog, drops, requeues, packets;
 };
 
 #define DEV_QUEUES	4
 #define DEV_ADDRESS	"192.0.2.1"
 #define PEER_ADDRESS	"192.0.2.2"
+
+/* Any other packet would free a stranded one. */
+#define DISABLE_IPV6	"/proc/sys/net/ipv6/conf/default/disable_ipv6"
 
 enum dev_kind {
 	DEV_TAP,	/* pfifo_fast at the root */
@@ -69,6 +73,8 @@ bool link_has_route(int ifindex);
 bool link_has_upper_here(int netns, int ifindex);
 int qdisc_replace(int ifindex, __u32 parent, __u32 handle, const char *kind);
 int qdisc_for_each(void (*fn)(const struct qdisc *q, void *arg), void *arg);
+int class_for_each(int ifindex, void (*fn)(const struct qdisc *q, void *arg),
+		   void *arg);
 bool qdisc_is_lockless(const struct qdisc *q);
 
 /* ethtool.c: likewise. */

@@ -107,6 +107,7 @@ static int command(struct request *req)
 static void link_reply(struct nlmsghdr *reply, void *arg)
 {
 	struct ifinfomsg *msg = NLMSG_DATA(reply);
+	struct rtnl_link_stats stats;
 	size_t size = sizeof(*msg);
 	struct link *link = arg;
 
@@ -117,6 +118,9 @@ static void link_reply(struct nlmsghdr *reply, void *arg)
 	get(find(reply, size, IFLA_MTU), &link->mtu, sizeof(link->mtu));
 	get(find(reply, size, IFLA_TXQLEN), &link->txqueuelen,
 	    sizeof(link->txqueuelen));
+	get(find(reply, size, IFLA_STATS), &stats, sizeof(stats));
+	link->tx_packets = stats.tx_packets;
+	link->tx_dropped = stats.tx_dropped;
 }
 
 int link_get(int ifindex, struct link *link)
@@ -329,6 +333,7 @@ static void qdisc_reply(struct nlmsghdr *reply, void *arg)
 	struct tcmsg *msg = NLMSG_DATA(reply);
 	struct gnet_stats_queue stats = {};
 	struct visitor *visitor = arg;
+	struct tc_stats basic;
 	struct rtattr *all;
 	struct qdisc q;
 
@@ -337,6 +342,8 @@ static void qdisc_reply(struct nlmsghdr *reply, void *arg)
 	if (all)
 		get(find_in(RTA_DATA(all), RTA_PAYLOAD(all), TCA_STATS_QUEUE),
 		    &stats, sizeof(stats));
+	get(find(reply, sizeof(*msg), TCA_STATS), &basic, sizeof(basic));
+	q.packets = basic.packets;
 	q.ifindex = msg->tcm_ifindex;
 	q.handle = msg->tcm_handle;
 	q.parent = msg->tcm_parent;
@@ -347,14 +354,25 @@ static void qdisc_reply(struct nlmsghdr *reply, void *arg)
 	visitor->fn(&q, visitor->arg);
 }
 
-int qdisc_for_each(void (*fn)(const struct qdisc *q, void *arg), void *arg)
+static int visit(int type, int ifindex, struct visitor visitor)
 {
-	struct visitor visitor = { fn, arg };
-	struct tcmsg msg = {};
+	struct tcmsg msg = { .tcm_ifindex = ifindex };
 	struct request req;
 
-	request_init(&req, RTM_GETQDISC, NLM_F_DUMP, &msg, sizeof(msg));
+	request_init(&req, type, NLM_F_DUMP, &msg, sizeof(msg));
+	put(&req, TCA_DUMP_INVISIBLE, "", 0);
 	return query(&req, qdisc_reply, &visitor);
+}
+
+int qdisc_for_each(void (*fn)(const struct qdisc *q, void *arg), void *arg)
+{
+	return visit(RTM_GETQDISC, 0, (struct visitor){ fn, arg });
+}
+
+int class_for_each(int ifindex, void (*fn)(const struct qdisc *q, void *arg),
+		   void *arg)
+{
+	return visit(RTM_GETTCLASS, ifindex, (struct visitor){ fn, arg });
 }
 
 /* TCQ_F_NOLOCK is not in any dump. pfifo_fast has it at the root, and where mq

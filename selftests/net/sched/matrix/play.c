@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Runs the commands of a case, until one shows a failure. It sends and checks
+ * by itself, and keeps one ip and one tc for all cases: to start a program
+ * takes longer than most cases do.
+ */
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/wait.h>
+#include <time.h>
+
+#include "matrix.h"
+
+/* tc remembers the index of a name. */
+#define SAME_INDEX	"link add d0 index 1000"
+#define EPOCH		"$((EPOCHSECONDS+"
+#define FAILED		"Command failed"
+/* Neither tool knows it, so its error marks the end of an answer. */
+#define END_MARK	"end-of-answer"
+#define TAINT_DIE_WARN	0x280
+
+struct tool {
+	const char *name;
+	pid_t pid;
+	FILE *answers;
+};
+
+static struct tool ip = { .name = "ip" }, tc = { .name = "tc" };
+
+static void tool_start(struct tool *tool)
+{
+	int ends[2], fd;
+
+	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends))
+		err(2, "socketpair");
+	signal(SIGPIPE, SIG_IGN);
+	tool->pid = fork();
+	if (tool->pid < 0)
+		err(2, "fork");
+	if (!tool->pid) {
+		for (fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+			dup2(ends[1], fd);
+		execlp(tool->name, tool->name, "-force", "-batch", "-", NULL);
+		_exit(127);
+	}
+	close(ends[1]);
+	tool->answers = fdopen(ends[0], "r");
+}
+
+/* Returns false if @command was refused. Some errors end the tool. */
+static bool tool_run(struct tool *tool, const char *command, char *answer)
+{
+	bool refused = false, ended = false;
+	char line[TEXT_SIZE];
+	int status;
+
+	if (!tool->pid)
+		tool_start(tool);
+	dprintf(fileno(tool->answers), "%s\n" END_MARK "\n", command);
+	for (*answer = '\0'; fgets(line, sizeof(line), tool->answers);) {
+		if (ended)
+			return !refused;
+		if (strstr(line, END_MARK))
+			ended = true;
+		else if (strstr(line, FAILED))
+			refused = true;
+		else if (!*answer)
+			append(answer, "%.*s", (int)strcspn(line, "\n"), line);
+	}
+	fclose(tool->answers);
+	waitpid(tool->pid, &status, 0);
+	tool->pid = 0;
+	if (WIFEXITED(status) && WEXITSTATUS(status) == 127)
+		errx(2, "cannot run %s", tool->name);
+	return false;
+}
+
+static void put_in_time(char *command)
+{
+	char *at = strstr(command, EPOCH), old[TEXT_SIZE] = "", new[32];
+	long seconds;
+
+	if (!at)
+		return;
+	seconds = atol(at + strlen(EPOCH));
+	append(old, EPOCH "%ld))", seconds);
+	snprintf(new, sizeof(new), "%ld", time(NULL) + seconds);
+	replace(command, old, new);
+}
+
+static bool run(const char *text, struct source *source, struct result *r,
+		char *answer)
+{
+	char command[TEXT_SIZE];
+
+	copy(command, text);
+	put_in_time(command);
+	replace(command, "link add d0", SAME_INDEX);
+	if (!strncmp(command, "ip ", 3))
+		return tool_run(&ip, command + 3, answer);
+	if (!strncmp(command, "tc ", 3))
+		return tool_run(&tc, command + 3, answer);
+	if (!strncmp(command, "sleep ", 6))
+		sleep_ms(1000 * atof(command + 6));
+	else if (has_word(command, "./matrix_send d0") && source->ifindex)
+		source_send(source, number_after(command, "d0", 0), command);
+	else if (has_word(command, "./matrix_check d0") && source->ifindex)
+		check_rest(source, command, r);
+	else
+		errx(2, "cannot play '%s'; see the head of matrix_gen.c", text);
+	return true;
+}
+
+/* Only the first warning shows, unless the kernel panics at each. */
+static int taint(void)
+{
+	char text[32] = "";
+
+	read_file("/proc/sys/kernel/tainted", text, sizeof(text));
+	return atoi(text) & TAINT_DIE_WARN;
+}
+
+/* If the first command does not make d0, there is only its refusal. */
+void play_commands(const struct script *commands, struct record *o)
+{
+	struct source source = {};
+	int i, before = taint();
+	char answer[TEXT_SIZE];
+	const char *command;
+
+	*o = (struct record){};
+	for (i = 0; i < commands->count && !*o->result.failure; i++) {
+		command = commands->steps[i];
+		o->begun |= !*o->refusal && has_word(command, "./matrix_send");
+		o->refused[i] = !run(command, &source, &o->result, answer);
+		if (o->refused[i] && !*o->refusal)
+			append(o->refusal, "%s: %s", command, answer);
+		if (!i && o->refused[i])
+			return;
+		if (!i)
+			source_open(&source, "d0", false);
+		if (!*o->result.failure)
+			check_counters(&source, &o->result);
+	}
+	if (!tool_run(&ip, "link del d0", answer))
+		errx(2, "cannot delete d0: %s", answer);
+	source_close(&source);
+	if (taint() != before)
+		copy(o->result.failure, "splat: see the kernel's log");
+}
+
+/* If a priority drops all at the end, the same settings are made once more, but
+ * without the traffic, the flaps and the commands that were refused.
+ */
+void play(const struct script *s, struct record *o)
+{
+	static struct script commands, calm;
+	struct record control;
+	struct result trial;
+	const char *command;
+	int i;
+
+	script_finish(s, &commands);
+	play_commands(&commands, o);
+	trial = o->result;
+	fail_if_dropping(&trial, NULL);
+	if (*o->result.failure || !*trial.failure)
+		return;
+
+	for (i = calm.count = 0; i < commands.count; i++) {
+		command = commands.steps[i];
+		if (!o->refused[i] && !has_word(command, "./matrix_send") &&
+		    !has_word(command, "down") && !has_word(command, "carrier"))
+			script_add(&calm, "%s", command);
+	}
+	play_commands(&calm, &control);
+	if (!*control.refusal && !*control.result.failure)
+		fail_if_dropping(&o->result, &control.result);
+}
