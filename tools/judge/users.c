@@ -104,7 +104,8 @@ static void look_at(struct scan *scan, struct definition function, bool core)
 	struct kind *kind;
 	struct user *user;
 
-	if (has(scan->known, function.name))
+	if (matches(text("%s:%s", function.lines->place.file, function.name),
+		    join(scan->known, ",")))
 		return;
 	for (kind = scan->kinds; kind->text; kind++) {
 		if (searched && kind - scan->kinds == scan->even_if_searched)
