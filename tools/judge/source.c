@@ -194,6 +194,10 @@ static void scan_c(struct source *source, char *content, const char *file)
 			follow_code(&s, line, source);
 		}
 	}
+	/* Conditionals have left a brace open. The scan must see the rest. */
+	s.open.name = file;
+	if (s.depth)
+		add_definition(source, s.open);
 }
 
 /* Such a file is one definition, which has the file's name. */
