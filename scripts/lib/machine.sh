@@ -3,22 +3,6 @@
 # What the verbs and steps that build and boot have in common. Read it after
 # common.sh.
 
-# build_option NAME VALUE: takes TREE, --config, --arch and kbuild's variables from
-# parse_arguments. It sets the caller's tree, arch and prefix, and adds to build,
-# the options of plan-build.
-build_option() {
-	case $1:$2 in
-	--arch:* | operand:ARCH=*) arch=${2#ARCH=} ;;
-	operand:CROSS_COMPILE=*) prefix=${2#*=} ;;
-	operand:CC=* | operand:LLVM=*) export "${2?}" ;;
-	--config:*) build+=("$@") ;;
-	*)
-		[[ -z $tree ]] || bad_argument "$2"
-		tree=$2
-		;;
-	esac
-}
-
 # Takes TREE and kbuild's variables from the operands. It sets the caller's tree, arch
 # and prefix, and adds the uses of --config to build, the options of plan-build.
 # shellcheck disable=SC2154 # from read_arguments

@@ -111,44 +111,6 @@ choice_option() {
 		die "--$1 takes ${list%, } or ${*: -1}, not '${opt[$1]}'"
 }
 
-# parse_arguments CALLBACK VALUED FLAGS ARGUMENT...
-#
-# Runs "CALLBACK NAME [VALUE]" for each option and "CALLBACK operand TEXT" for
-# each other argument. VALUED lists the options that take a value, and FLAGS
-# those that do not.
-parse_arguments() {
-	local _callback=$1 _valued=" $2 " _flags=" $3 "
-
-	shift 3
-	while (($#)); do
-		case $1 in
-		-h | --help) show_help ;;
-		--)
-			while shift && (($#)); do
-				"$_callback" operand "$1"
-			done
-			return 0
-			;;
-		-*)
-			if [[ $1 == *=* && $_valued == *" ${1%%=*} "* ]]; then
-				"$_callback" "${1%%=*}" "${1#*=}"
-			elif [[ $_valued == *" $1 "* ]]; then
-				(($# > 1)) || die "$1 needs a value"
-				"$_callback" "$1" "$2"
-				shift
-			elif [[ $_flags == *" $1 "* ]]; then
-				"$_callback" "$1"
-			else
-				bad_argument "$1"
-			fi
-			;;
-		'') bad_argument "$1" ;;
-		*) "$_callback" operand "$1" ;;
-		esac
-		shift
-	done
-}
-
 # check_number OPTION VALUE MIN MAX
 check_number() {
 	if [[ ! $2 =~ ^[1-9][0-9]{0,11}$ ]] || (($2 < $3 || $2 > $4)); then
