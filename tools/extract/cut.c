@@ -17,7 +17,7 @@ static struct place *places;
 static struct tag *tags;
 static struct words lines, roots;
 static int tag_count;
-static const char *readers;
+static bool drops_stores;
 static FILE *to;
 
 static bool is(const struct tag *tag, const char *kind)
@@ -52,6 +52,10 @@ static void read_tags(char *rows)
 			give_up(EXIT_USAGE, "ctags has misplaced %s", t->name);
 		if (!t->foreign && is(t, "function"))
 			t->first = start_of_function(t->first);
+		while (!t->foreign && is(t, "typedef") &&
+		       t->last < lines.count - 1 &&
+		       !strchr(lines.at[t->last], ';'))
+			t->last++;
 	}
 }
 
@@ -111,6 +115,7 @@ static void reach_from(const char *line)
 	}
 }
 
+/* The stand-ins' tags come first. */
 static bool is_foreign(const char *word, size_t length)
 {
 	for (const struct tag *tag = tags; tag->foreign; tag++)
@@ -124,6 +129,10 @@ static void want(struct tag *tag)
 	/* An enumerator brings its enum, whose tag is just before the list. */
 	if (is(tag, "enumerator"))
 		while (tag > tags && !is(tag, "enum"))
+			tag--;
+	/* So does "} name;" bring the type that it ends. */
+	if (is(tag, "typedef") && starts(lines.at[tag->first], "}"))
+		while (tag > tags && tag->first == tag->last)
 			tag--;
 	if (tag->wanted || tag->ignored || is_foreign(tag->name, tag->length))
 		return;
@@ -146,23 +155,18 @@ static void reach(const char *word, size_t length)
 			want(tag);
 }
 
-/* The stand-ins' tags come first. */
-static struct tag *find_tag(const char *name)
-{
-	for (struct tag *tag = tags; tag->name; tag++)
-		if (equal(tag->name, name))
-			return tag;
-	return NULL;
-}
-
 bool is_stand_in(const char *name)
 {
 	return is_foreign(name, strlen(name));
 }
 
-bool is_defined(const char *name)
+/* @kinds are those of ctags, as patterns. */
+bool is_defined(const char *name, const char *kinds)
 {
-	return find_tag(name) && !is_stand_in(name);
+	for (const struct tag *tag = tags; tag->name; tag++)
+		if (equal(tag->name, name) && matches(tag->kind, kinds))
+			return !tag->ignored && !is_stand_in(name);
+	return false;
 }
 
 void leave_out(const char *patterns)
@@ -174,18 +178,16 @@ void leave_out(const char *patterns)
 						 FNM_EXTMATCH);
 }
 
-void add_root(const char *name)
+/* Each word of @string is wanted. */
+void add_root(const char *string)
 {
-	add(&roots, name);
+	add(&roots, string);
 }
 
-/* What it names is wanted. A store that neither it nor the code reads becomes a
- * call of unread_store() or unread_atomic().
- */
-void add_reader(const char *string)
+/* They become calls of unread_store() or unread_atomic(). */
+void drop_unread_stores(void)
 {
-	readers = string;
-	note_reads(readers, "");
+	drops_stores = true;
 }
 
 /* Its body becomes unmodelled(WHY_function). Returns whether that is new. */
@@ -201,6 +203,33 @@ bool omit(const char *function)
 		}
 	}
 	return new;
+}
+
+/* Removes the member of a structure that starts at this place. If the code uses
+ * it, that will not compile. Returns whether there was one.
+ */
+bool omit_member(struct place place)
+{
+	int line, depth = 0;
+
+	for (struct tag *tag = tags; tag->name; tag++) {
+		if (!tag->wanted || !is(tag, "struct") ||
+		    !equal(places[tag->first].file, place.file))
+			continue;
+		for (line = tag->first + 1; line < tag->last; line++)
+			if (places[line].line == place.line &&
+			    *lines.at[line] && !starts(lines.at[line], "# "))
+				break;
+		if (line >= tag->last)
+			continue;
+		do {
+			for (const char *c = lines.at[line]; *c; c++)
+				depth += (*c == '(') - (*c == ')');
+			lines.at[line] = "";
+		} while (depth > 0 && ++line < tag->last);
+		return true;
+	}
+	return false;
 }
 
 static void print_head(const struct tag *tag)
@@ -246,7 +275,7 @@ static void print_definition(const struct tag *tag)
 		return;
 	}
 	for (int i = tag->first; i <= tag->last; i++) {
-		if (!is_function || !readers ||
+		if (!is_function || !drops_stores ||
 		    (!is_replaced(lines.at[i]) &&
 		     !print_unread_store(to, lines.at[i])))
 			fputs(lines.at[i], to);
@@ -317,11 +346,19 @@ static enum part part_of(const struct tag *tag)
 	       is(tag, "variable") ? VARIABLES : TYPES;
 }
 
+/* A definition within another is printed with that. */
 static void print_wanted(enum part part, void (*print)(const struct tag *tag))
 {
-	for (const struct tag *tag = tags; tag->name; tag++)
-		if (tag->wanted && part_of(tag) == part)
-			print(tag);
+	const struct tag *outer = NULL;
+
+	for (const struct tag *tag = tags; tag->name; tag++) {
+		if (!tag->wanted || part_of(tag) != part ||
+		    (outer && tag->first >= outer->first &&
+		     tag->last <= outer->last))
+			continue;
+		print(tag);
+		outer = tag;
+	}
 }
 
 char *cut_code(void)
@@ -331,9 +368,8 @@ char *cut_code(void)
 
 	for (struct tag *tag = tags; tag->name; tag++)
 		tag->wanted = false;
-	reach_from(readers ?: "");
 	reach_from(join(roots, " "));
-	for (struct tag *tag = tags; readers && tag->name; tag++)
+	for (struct tag *tag = tags; drops_stores && tag->name; tag++)
 		if (tag->wanted)
 			find_reads(tag);
 	to = allocated(open_memstream(&code, &size));

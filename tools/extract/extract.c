@@ -8,7 +8,8 @@
  *		preprocessor's line markers
  *   tags	"NAME KIND FILE FIRST-LINE LAST-LINE" for each definition in
  *		source.c and in the stand-ins; LAST-LINE is 0 if it is unknown
- *   readers	the code that will be compiled with the result
+ *   stand-ins, readers
+ *		the code that will be compiled with the result
  */
 #include "extract.h"
 
@@ -31,8 +32,11 @@ int main(int argc, char **argv)
 	source = read_source(argv[1]);
 	if (output) {
 		readers = read_file(argv[1], "readers");
+		add_root(readers);
+		readers = text("%s%s", readers, read_file(argv[1], "stand-ins"));
+		note_reads(readers, "");
+		drop_unread_stores();
 		read_stubs(source);
-		add_reader(readers);
 		compile_code(output, compiler, readers);
 	} else {
 		fputs(cut_code(), stdout);

@@ -24,11 +24,12 @@ bool print_unread_store(FILE *to, const char *line);
 /* cut.c */
 const char *read_source(const char *folder);
 void leave_out(const char *patterns);
-bool is_defined(const char *name);
+bool is_defined(const char *name, const char *kinds);
 bool is_stand_in(const char *name);
-void add_root(const char *name);
-void add_reader(const char *string);
+void add_root(const char *string);
+void drop_unread_stores(void);
 bool omit(const char *function);
+bool omit_member(struct place place);
 char *cut_code(void);
 
 /* stubs.c */

@@ -67,7 +67,7 @@ static void need_type(const char *type, unsigned int kind)
 
 	if (!name || is_stand_in(name))
 		return;
-	if (!is_defined(name)) {
+	if (!is_defined(name, "struct,union,enum")) {
 		open_type(words.at[words.count - 2], name, kind);
 	} else if (!has(rooted, name)) {
 		add(&rooted, name);
@@ -82,11 +82,10 @@ static void need_type_of(const char *name)
 	for (const char *p = code; (p = find_word(code, p, name)); p++) {
 		const char *line = memrchr(code, '\n', p - code) ?: code;
 		char *type = text("%.*s", (int)(p - line), line);
-		struct words words = split(type, SPACE "(,");
+		char *words = join(split(type, SPACE "(,"), " ");
 
-		if (words.count > 1 && !strchr(type, '*') &&
-		    matches(words.at[words.count - 2], "struct,union,enum"))
-			need_type(join(words, " "), EMBEDDED);
+		if (matches(words, "?(* )@(struct|union|enum) +([[:alnum:]_])"))
+			need_type(words, EMBEDDED);
 	}
 }
 
@@ -136,7 +135,8 @@ static void need_member(const char *owner, const char *name)
 
 static void need_name(const char *name, typeof(stub_function) stub)
 {
-	if (is_stand_in(name) || has(stubbed, name))
+	if (is_stand_in(name) || is_defined(name, "function") ||
+	    has(stubbed, name))
 		return;
 	add(&stubbed, name);
 	add_once(&guessed, name);
@@ -159,6 +159,10 @@ static void learn_other(const char *error)
 	if (matches(error, "'*' undeclared*") &&
 	    sscanf(error, "'" NAME, &name) == 1)
 		need_name(name, stub_variable);
+	else if (matches(error, "'*' declared inside parameter list*") &&
+		 sscanf(error, "'%m[^']", &type) == 1)
+		starts(type, "enum") ? need_type(type, EMBEDDED) :
+				       define(text("%s;", type));
 	else if (sscanf(error, "unknown type name '" NAME, &name) == 1)
 		define(text("#define %s long", name));
 	else if (sscanf(error, "'%m[^']' has no member named '" NAME, &type,
@@ -173,6 +177,17 @@ static void learn_other(const char *error)
 	else if (matches(error, "*incomplete type,storage size of *") &&
 		 sscanf(error, "%*[^']'" NAME, &name) == 1)
 		need_type_of(name);
+}
+
+static void omit_broken_members(struct words log)
+{
+	struct place place;
+
+	for (int i = 0; i < log.count; i++)
+		if (strstr(log.at[i], ERROR) &&
+		    sscanf(log.at[i], "%m[^:]:%d", (char **)&place.file,
+			   &place.line) == 2)
+			learned |= omit_member(place);
 }
 
 /* A function that cannot be compiled becomes a trap. */
@@ -246,7 +261,7 @@ static void describe_tree(FILE *to, const char *readers)
 	struct words reserves = words_with(code, "KABI_");
 
 	for (int i = 0; i < asked.count; i++)
-		if (is_defined(asked.at[i] + strlen("DEFINES_")))
+		if (is_defined(asked.at[i] + strlen("DEFINES_"), "*"))
 			fprintf(to, "#define %s\n", asked.at[i]);
 	for (int i = 0; i < reserves.count; i++)
 		fprintf(to, "#define %s kabi%s\n", reserves.at[i],
@@ -299,9 +314,11 @@ static void write_files(const char *folder, const char *readers)
 
 static void learn(struct words log, void (*from)(const char *error))
 {
+	char *message;
+
 	for (int i = 0; i < log.count; i++)
-		if (strstr(log.at[i], ERROR))
-			from(strstr(log.at[i], ERROR) + strlen(ERROR));
+		if (sscanf(log.at[i], "%*[^ ] %*[a-z]: %m[^\n]", &message) == 1)
+			from(message);
 }
 
 /* Functions come first, as most stubs do not need their arguments. */
@@ -327,6 +344,8 @@ void compile_code(const char *folder, struct words compiler,
 		learn(log, learn_function);
 		if (!learned)
 			learn(log, learn_other);
+		if (!learned)
+			omit_broken_members(log);
 		if (!learned)
 			omit_broken_functions(log);
 	}

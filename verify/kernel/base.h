@@ -9,6 +9,7 @@
 #include <linux/errno.h>
 #include <linux/if_ether.h>
 #include <linux/in.h>
+#include <linux/pkt_cls.h>
 #include <linux/pkt_sched.h>
 
 #include "../machine.h"
@@ -56,7 +57,6 @@
 #define ____cacheline_aligned
 #define ____cacheline_aligned_in_smp
 #define ____cacheline_internodealigned_in_smp
-#define DECLARE_BITMAP(name, bits) unsigned long name[((bits) + 63) / 64]
 #define fallthrough
 #define INDIRECT_CALLABLE_SCOPE	static
 
@@ -70,15 +70,12 @@
 #define kabi_DEPRECATE_FN(...)
 #define kabi_EXCLUDE(member)		member;
 #define kabi_EXTEND(new)		new;
-#define kabi_EXTEND_WITH_SIZE(new, size) new;
 #define kabi_FILL_HOLE(new)		new;
 #define kabi_RENAME(old, new)		new
 #define kabi_REPLACE(old, new)		new;
 #define kabi_RESERVE(n)
-#define kabi_RESERVE_P(n)
 #define kabi_USE(n, new, ...)		new; __VA_ARGS__;
 #define kabi_USE2(n, new, other)	new; other;
-#define ANDROID_BACKPORT_RESERVE(n)
 #define ANDROID_OEM_DATA(n)
 #define ANDROID_OEM_DATA_ARRAY(n, size)
 #define ANDROID_VENDOR_DATA(n)
@@ -106,6 +103,8 @@
 #define max(a, b)		((a) > (b) ? (a) : (b))
 #define clamp(x, low, high)	min(max(x, low), high)
 #define DIV_ROUND_UP(n, d)	(((n) + (d) - 1) / (d))
+#define clamp_t(type, x, low, high) min_t(type, max_t(type, x, low), high)
+#define typecheck(type, x)	true
 #define div_u64(n, d)		((n) / (d))
 #define htons			__builtin_bswap16
 #define ntohs			htons
@@ -214,12 +213,18 @@ static inline struct llist_node *llist_reverse_order(struct llist_node *node)
 #define FIRST_PACKET	(2 * FIRST_ARRAY)
 #define PER_CPU_SIZE	64
 
-int chunks_used[2];
+int chunks_used[2], tables_used;
+/* These are for large hash tables. Their use after a free is not noticed. */
+long tables[4][16 << 10];
 
 static void *allocate(size_t size, bool array)
 {
-	int chunk = chunks_used[array]++;
+	int chunk;
 
+	if (size > CHUNK_SIZE && size <= sizeof(*tables) &&
+	    tables_used < ARRAY_SIZE(tables))
+		return tables[tables_used++];
+	chunk = chunks_used[array]++;
 	if (size > CHUNK_SIZE || chunk == FIRST_ARRAY)
 		unmodelled("so large an allocation");
 	return chunks[array * FIRST_ARRAY + chunk];
@@ -229,7 +234,7 @@ static inline void kfree(const void *p)
 {
 	size_t chunk = ((char *)p - chunks[0]) / CHUNK_SIZE;
 
-	if (!p)
+	if (!p || (size_t)((char *)p - (char *)tables) < sizeof(tables))
 		return;
 	if (chunk >= CHUNKS || freed_chunks[chunk])
 		fail(FREED, "memory is freed twice", 0);
@@ -246,6 +251,7 @@ static inline void *memset(void *to, int byte, size_t size)
 	return to;
 }
 
+#define memcpy			__builtin_memcpy
 #define SMP_CACHE_BYTES			64
 #define KMALLOC_MAX_SIZE		CHUNK_SIZE
 #define GFP_KERNEL			0
@@ -256,6 +262,9 @@ static inline void *memset(void *to, int byte, size_t size)
 #define kcalloc(n, size, ...)		allocate((n) * (size), true)
 #define kmalloc_array			kcalloc
 #define kmalloc_array_noprof		kcalloc
+#define kvcalloc			kcalloc
+#define kvzalloc_objs(type, n)		kcalloc(n, sizeof(type))
+#define kvmalloc_node			kzalloc
 #define kvmalloc_array			kcalloc
 #define kvmalloc_array_noprof		kcalloc
 #define struct_size(p, member, n) \

@@ -5,7 +5,7 @@
 struct {
 	long used, cleaned, slots;
 	long posted[SEGMENT];
-	bool exists;
+	bool exists, keeps_limit;
 } tx_ring;
 
 #define free_slots() \
@@ -35,6 +35,8 @@ static inline void post(struct netdev_queue *txq)
 {
 	long slot = tx_ring.used;
 
+	if (tx_ring.keeps_limit && bql_room(txq) < 0)
+		fail(LATE, "a packet is sent although BQL has no room", 0);
 	WRITE_ONCE(tx_ring.used, slot + 1);
 	/* Pairs with the wait in complete(). */
 	smp_store_release(&tx_ring.posted[slot], 1);

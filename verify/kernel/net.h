@@ -11,9 +11,10 @@ struct sk_buff {
 	struct net_device *dev;
 	struct sock *sk;
 	char cb[48] __attribute((aligned(8)));
-	unsigned int len, priority;
+	unsigned int len, data_len, truesize, priority;
+	s64 tstamp;
 	u16 queue_mapping;
-	u8 fclone, xmit_more;
+	u8 fclone, ip_summed, xmit_more;
 	refcount_t users;
 	MORE_sk_buff
 };
@@ -48,11 +49,13 @@ struct net_device_ops {
 struct net_device {
 	const struct net_device_ops *netdev_ops;
 	struct netdev_queue *_tx;
+	void *private;
 	struct Qdisc *qdisc;
 	struct list_head close_list, ptype_all;
 	spinlock_t tx_global_lock, watchdog_lock;
 	unsigned int flags, priv_flags, features, lltx, tx_queue_len;
 	unsigned int num_tx_queues, real_num_tx_queues, num_tc;
+	unsigned int real_num_rx_queues;
 	enum {
 		NETREG_UNINITIALIZED, NETREG_REGISTERED, NETREG_UNREGISTERING
 	} reg_state;
@@ -62,16 +65,11 @@ struct net_device {
 	MORE_net_device
 };
 
-struct skb_shared_info { u8 tx_flags; MORE_skb_shared_info };
+struct skb_shared_info { u8 tx_flags, nr_frags; u16 gso_size; MORE_skb_shared_info };
 struct gnet_stats_queue { u32 qlen, backlog, drops, requeues, overlimits; };
 struct gnet_stats_basic_packed { u64 bytes, packets; };
 struct gnet_stats_basic_sync { u64 bytes, packets; };
 struct gnet_stats_basic_cpu { struct gnet_stats_basic_packed bstats; };
-struct netlink_ext_ack;
-struct nlattr;
-struct softirq_action;
-struct tcmsg;
-struct gnet_dump;
 
 #define IFF_UP			1
 #define NETIF_F_LLTX		1
@@ -118,13 +116,24 @@ static inline void rtnl_kfree_skbs(struct sk_buff *skb, struct sk_buff *last)
 #define skb_shinfo(skb)				(&plain_packet)
 #define skb_get_hash(skb)			flow_of(skb)
 #define xfrm_offload(skb)			false
-#define qdisc_pkt_len(skb)			((skb)->len)
 #define dev_ingress_queue(dev)			NULL
 #define netdev_alloc_pcpu_stats(type)		alloc_percpu(type)
 #define rtnl_is_locked()			true
 #define from_cleanup_net()			false
 #define del_timer(timer)			false
 #define timer_delete(timer)			false
+
+/* A qdisc has no filters, and nobody asks for it by its handle. */
+#define nla_data(attribute)			((void *)(attribute))
+#define nla_len(attribute)			INT_MAX
+#define psched_mtu(dev)				1514
+#define tcf_block_get(...)			0
+#define tcf_block_put				nothing
+#define tcf_classify(...)			(-1)
+#define tcf_classify_qdisc(...)			(-1)
+#define qdisc_hash_add				nothing
+#define sch_tree_lock				nothing
+#define sch_tree_unlock				nothing
 
 /* Only a device without a qdisc, or one with egress hooks, gets to these. */
 #define sch_handle_egress(...)	((void *)unmodelled("sch_handle_egress()"))
@@ -136,4 +145,3 @@ static inline void rtnl_kfree_skbs(struct sk_buff *skb, struct sk_buff *last)
 #define mq_qdisc_ops			(*(struct Qdisc_ops *)unmodelled("mq"))
 #define attach_default_qdiscs(dev)	unmodelled("attach_default_qdiscs()")
 #define netif_setup_tc(...)		unmodelled("netif_setup_tc()")
-#define pfifo_fast_dump			NULL

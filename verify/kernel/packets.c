@@ -11,8 +11,10 @@
 #define skb_at(index)	((struct sk_buff *)chunks[FIRST_PACKET + (index)])
 #define fate_at(index)	freed_chunks[FIRST_PACKET + (index)]
 
-/* An odd one makes the machine refuse every access to the skb. */
-enum fate { UNSENT, TRANSMITTED, QUEUED, DROPPED };
+/* An odd one makes the machine refuse every access to the skb. A real driver
+ * frees a packet that its hardware has SENT.
+ */
+enum fate { UNSENT, TRANSMITTED, QUEUED, DROPPED, SENT };
 
 /* What the scenario knows of an skb, also once that is freed. */
 struct packet {
@@ -42,8 +44,10 @@ struct driver {
 #define dql_of(txq)		((struct dql *)&(txq)->dql)
 #ifdef CONFIG_BQL
 #define bql_counted(txq)	READ_ONCE(dql_of(txq)->num_queued)
+#define bql_room(txq)		dql_avail(dql_of(txq))
 #else
 #define bql_counted(txq)	UINT_MAX
+#define bql_room(txq)		0
 #endif
 
 static inline struct packet *packet_of(const struct sk_buff *skb)
@@ -77,6 +81,10 @@ static inline void kfree_skb(struct sk_buff *skb)
 	if (!skb)
 		return;
 	p = packet_of(skb);
+	if (fate_at(p - packets) == SENT) {
+		fate_at(p - packets) = TRANSMITTED;
+		return;
+	}
 	note("packet %ld is dropped", p->number);
 	consume(p, DROPPED);
 	if (!p->may_drop)

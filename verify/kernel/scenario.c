@@ -10,6 +10,7 @@
 #include "base.h"
 #include "sync.h"
 #include "net.h"
+#include "nic.h"
 #include "stubs.h"
 
 #ifdef DEFINES_arch_test_and_set_bit
@@ -23,6 +24,9 @@
 #include "tree.c"
 #include "packets.c"
 #include "driver.c"
+#ifdef NIC_XMIT
+#include "nic.c"
+#endif
 
 #ifndef DEFINES_qdisc_put
 #define qdisc_put		qdisc_destroy
@@ -49,6 +53,8 @@ void (*volatile deactivate)(struct net_device *, bool) = (void *)dev_deactivate;
 static int fifo_enqueue(struct sk_buff *skb, struct Qdisc *q,
 			struct sk_buff **to_free)
 {
+	if (q->q.qlen >= scenario.ring)
+		return qdisc_drop(skb, q, to_free);
 	return qdisc_enqueue_tail(skb, q);
 }
 
@@ -257,6 +263,8 @@ void scenario_check_rest(void)
 
 	if (scenario.only_backlog && fate_at(CPUS * PACKETS) != QUEUED)
 		return;
+	if (real_driver && netif_xmit_stopped(queues))
+		fail(HUNG, "all CPUs are idle, and the queue is stopped", 0);
 	if (count_packets(QUEUED, &first))
 		fail(STRANDED,
 		     "all CPUs are idle, and packet %ld is still queued",

@@ -13,6 +13,9 @@ static const struct {
 	{ "fewer", fewer }, { "flush", flush },
 	{ "bh-flush", flush_in_bh }, { "stats", stats },
 	{ "freeze", freeze }, { "complete", complete },
+#ifdef NIC_XMIT
+	{ "nic", be_hardware }, { "napi", poll_napi },
+#endif
 };
 
 static const struct {
@@ -83,24 +86,37 @@ static void read_settings(char **arguments)
 		*(int *)settings[i].value = read_number(value);
 	}
 	scenario.counts_drops &= !scenario.children && !scenario.locked &&
-				 !scenario.fifo && !driver.invalid;
+				 !driver.invalid;
+	/* BQL allows for a late wake-up, and a bulk may overshoot. */
+	tx_ring.keeps_limit = scenario.cpus == 1 && !scenario.bulk;
 	driver.keeps_order = !scenario.children;
 	driver.live_queues = scenario.queues;
 	dev_tx_weight = scenario.quota;
 	net_hotdata.dev_tx_weight = scenario.quota;
 }
 
+static struct Qdisc_ops *choose_qdisc(void)
+{
+#ifdef QDISC_INIT
+	QDISC.init = (void *)QDISC_INIT;
+#endif
+#ifdef QDISC
+	return &QDISC;
+#endif
+	return scenario.fifo ? &locked_fifo_ops : &pfifo_fast_ops;
+}
+
 static struct Qdisc *new_qdisc(struct netdev_queue *txq, const char *name)
 {
-	struct Qdisc *q = qdisc_create_dflt(txq, scenario.fifo ?
-					    &locked_fifo_ops : &pfifo_fast_ops,
-					    TC_H_ROOT, NULL);
+	struct Qdisc_ops *ops = choose_qdisc();
+	struct Qdisc *q = qdisc_create_dflt(txq, ops, TC_H_ROOT, NULL);
 
 	if (!q || q->parent != TC_H_ROOT)
 		unmodelled("a qdisc that cannot be created");
-	if (scenario.fifo)
+	if (ops == &locked_fifo_ops)
 		q->flags |= TCQ_F_CAN_BYPASS;
-	else if (!(q->flags & TCQ_F_NOLOCK))
+	if (ops == &pfifo_fast_ops && !(q->flags & TCQ_F_NOLOCK) &&
+	    !real_driver)
 		fail(INAPPLICABLE, "pfifo_fast is not lockless", 0);
 	if (scenario.queues == 1 || scenario.children)
 		q->flags |= TCQ_F_ONETXQUEUE;
@@ -117,7 +133,7 @@ static struct Qdisc *new_qdisc(struct netdev_queue *txq, const char *name)
 	name_bit(&q->state, __QDISC_STATE_RUNNING, "RUNNING");
 #endif
 	q->q.lock.for_softirqs = true;
-	if (scenario.fifo)
+	if (!(q->flags & TCQ_F_NOLOCK))
 		name_place(&q->q.lock, sizeof(q->q.lock), "the root lock");
 #ifdef HAS_SEQLOCK
 	q->seqlock.for_softirqs = true;
@@ -145,10 +161,14 @@ static void set_up_bql(struct dql *dql)
 
 static void set_up_device(void)
 {
-	static const struct net_device_ops ops = { (void *)driver_xmit };
+	static struct net_device_ops ops = { (void *)driver_xmit };
 	struct netdev_queue *txq;
 	int i;
 
+#ifdef NIC_XMIT
+	ops.ndo_start_xmit = (void *)nic_xmit;
+	nic_set_up(&device);
+#endif
 	device.netdev_ops = &ops;
 	device.state = BIT(__LINK_STATE_START) | BIT(__LINK_STATE_PRESENT);
 	device._tx = queues;
@@ -227,6 +247,8 @@ static void set_up_packet(int index, int sender, int i)
 	p->may_drop = may_drop(sender, i);
 	skb->dev = &device;
 	skb->len = PACKET_LEN;
+	qdisc_skb_cb(skb)->pkt_len = PACKET_LEN;
+	skb->ip_summed = CHECKSUM_PARTIAL;
 	refcount_set(&skb->users, 1);
 	skb->priority = priorities[p->band];
 	skb->queue_mapping = p->queue;
@@ -234,14 +256,28 @@ static void set_up_packet(int index, int sender, int i)
 	name_pointer(skb, index == SEGMENT ? "a segment" : names[index]);
 }
 
-/* Without the right number of wake-ups, sound code would strand a packet. */
-static void check_settings(void)
+static int count_steps(void (*step)(int number))
 {
-	int cpu, at, wakes = 0;
+	int cpu, at, count = 0;
 
 	for (cpu = 0; cpu < CPUS; cpu++)
 		for (at = 0; at < STEPS; at++)
-			wakes += scenario.steps[cpu][at] == wake_up_queue;
+			count += scenario.steps[cpu][at] == step;
+	return count;
+}
+
+/* Without the right number of wake-ups, sound code would strand a packet. */
+static void check_settings(void)
+{
+	int wakes = count_steps(wake_up_queue);
+
+#ifdef NIC_XMIT
+	if (count_steps(be_hardware) != 1 || count_steps(poll_napi) != 1)
+		misworded("a real driver, and needs one nic and one napi");
+	if (wakes || tx_ring.exists || driver.restarts || driver.segmented ||
+	    scenario.queues > 1)
+		misworded("a word that is not for a real driver");
+#endif
 	if (!scenario.cpus)
 		misworded("no step");
 	if (!scenario.queues || scenario.queues > QUEUES ||
@@ -253,7 +289,8 @@ static void check_settings(void)
 		misworded("a step that needs another number of queues");
 	if (tx_ring.slots && !tx_ring.exists)
 		misworded("slots, and nothing that completes");
-	if (wakes < driver.stops + (scenario.stopped && !may_drop(CPUS, 0)))
+	if (wakes < driver.stops + (scenario.stopped &&
+				    (!may_drop(CPUS, 0) || count_steps(up))))
 		misworded("more stops than wake-ups");
 }
 

@@ -234,7 +234,6 @@ struct softnet_data {
 	struct sk_buff *completion_queue;
 	long lists;	/* their sum when interrupts were last enabled */
 	spinlock_t *tx_lock;	/* the one that this CPU holds */
-	struct napi_struct *napi_due;
 	union { struct { bool more; } xmit, net_xmit; };
 	bool softirq_pending, in_softirq, irqs_off;
 	u8 bh_depth;
