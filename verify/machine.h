@@ -85,6 +85,14 @@ void name_pointer(const void *pointer, const char *name);
 /* Lists a stub in the result. @name must be a constant. */
 void use_stub(const char *name);
 
+/* One way through the code. The section "branches" has them all. */
+struct branch {
+	const char *file, *function, *way;
+	int line;
+	volatile bool taken;
+	bool in_set_up;
+};
+
 /* The first and the last run alone, and the last must not write. */
 void scenario_set_up(char **arguments);
 void scenario_run_cpu(void);

@@ -39,6 +39,9 @@ const char *after_arguments(const char *p);
 char *stub_function(const char *code, const char *name, const char *type);
 char *stub_variable(const char *code, const char *name, const char *type);
 
+/* branches.c */
+void print_with_marks(FILE *to, const char *code);
+
 /* gaps.c */
 void compile_code(const char *folder, struct words compiler,
 		  const char *readers);

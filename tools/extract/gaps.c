@@ -303,7 +303,8 @@ static void write_files(const char *folder, const char *readers)
 	FILE *gaps = fopen(text("%s/gaps.h", folder), "we");
 
 	if (tree && gaps) {
-		fprintf(tree, "#pragma once\n%s", code);
+		fputs("#pragma once\n", tree);
+		print_with_marks(tree, code);
 		describe_tree(gaps, readers);
 		print_types(gaps);
 		fprintf(gaps, "%s\n", join(definitions, "\n"));

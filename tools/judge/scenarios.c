@@ -23,7 +23,7 @@
 
 /* What verify/machine/search.c prints if it finishes, and then its exit status.
  */
-#define HEAD	"states\t[1-9][0-9]*\n(stub\t[ -~]+\n)*"
+#define HEAD	"states\t[1-9][0-9]*\nbranches\t[01]+\n(stub\t[ -~]+\n)*"
 #define WHOLE	"^((inapplicable\n|" HEAD ")0|" HEAD \
 		"(counterexample\t[a-z]+\t[ -~]+\t[ -~]+\n" \
 		"(step\t[0-9]\t(0x[0-9a-f]+|\\(nil\\))\t[ -~]+\n)*)+1)$"
@@ -201,7 +201,8 @@ static bool read_result(struct search *s, const struct scenario *scenario,
 	pass->scenario = scenario->name;
 	pass->settings = scenario->settings;
 	pass->states = strtoull(strchr(rows.at[0], '\t'), NULL, 10);
-	for (int i = 1; i < rows.count - 1; i++) {
+	add(&s->ways, strchr(rows.at[1], '\t') + 1);
+	for (int i = 2; i < rows.count - 1; i++) {
 		fields = split(rows.at[i], "\t");
 		if (equal(fields.at[0], "stub")) {
 			add_once(starts(fields.at[1], KEY) ? &s->keys :

@@ -72,6 +72,7 @@ static const char *search_once(struct job *job, const char *title,
 		run_scenarios(&job->search, job->request, line);
 	if (compiler.status)
 		return NULL;
+	note_branches(&job->search, line);
 	collect(&job->search.stubs, line, "gaps.h", "// member ");
 	collect(&job->search.functions, line, "tree.c", FUNCTION);
 	return line;
@@ -192,6 +193,8 @@ static void search_hooks(struct job *job, struct words hooks)
 		s->pass_count = without.pass_count;
 		s->passes_due = without.passes_due;
 		s->functions.count = without.functions.count;
+		s->branches.count = without.branches.count;
+		s->taken.count = without.taken.count;
 		s->stubs.count = without.stubs.count;
 		s->hooks_left_out = hooks;
 		s->untold = NULL;

@@ -56,6 +56,8 @@ struct search {
 	const char *given_stubs, *kind;
 	struct words stubs;	/* those that were reached */
 	struct words keys;	/* and the switches, in this configuration */
+	struct words branches, taken;
+	struct words ways;	/* of each scenario in this configuration */
 	struct pass *passes;
 	struct counterexample *examples;
 	int pass_count, example_count;
@@ -69,6 +71,10 @@ struct search search_tree(struct tree *tree, struct request request);
 /* scenarios.c */
 void run_scenarios(struct search *s, struct request asked, const char *folder);
 void cannot_tell(struct search *s, const char *why);
+
+/* coverage.c */
+void note_branches(struct search *s, const char *folder);
+struct words never_reached(const struct search *s);
 
 /* examples.c */
 void locate(struct counterexample *e);

@@ -169,6 +169,8 @@ static void print_bounds(const struct search *s)
 		printf("Searched with %s.\n", s->configurations.at[i]);
 	printf("The tree's own code: %d functions, %s.\n", s->functions.count,
 	       "from __dev_queue_xmit() to the driver");
+	printf("Never reached: %d of its %d branches, which --json lists.\n",
+	       never_reached(s).count, s->branches.count);
 	print_list("Stand-ins", stand_ins_of(s));
 	print_list("Stubbed, or zero at first", s->stubs);
 	print_list("Hooks that were not searched",
@@ -227,6 +229,7 @@ void print_search_json(const struct search *s)
 	print_json(",\n  \"summary\": ", summarize(s));
 	print_json_list(",\n  \"hooks_not_searched\": ", s->hooks_left_out);
 	print_json_list(",\n  \"functions\": ", s->functions);
+	print_json_list(",\n  \"never_reached\": ", never_reached(s));
 	print_json_list(",\n  \"stand_ins\": ", stand_ins_of(s));
 	print_json_list(",\n  \"stubs\": ", s->stubs);
 	fputs(",\n  \"scenarios\": [", stdout);

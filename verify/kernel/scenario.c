@@ -12,6 +12,7 @@
 #include "net.h"
 #include "nic.h"
 #include "stubs.h"
+#include "branches.h"
 
 #ifdef DEFINES_arch_test_and_set_bit
 #define set_bit			arch_set_bit

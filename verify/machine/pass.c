@@ -208,14 +208,15 @@ static void walk(int number)
 	}
 }
 
-/* Returns false if a CPU fails before its first move. */
+/* Code that ran on wrong assumptions may have gone where it cannot. Returns
+ * false if a CPU fails before its first move.
+ */
 static bool start_again(void)
 {
-	if (known.grew_words)
-		forget_nodes();
+	forget_nodes();
+	forget_branches();
 	reset_words();
 	known.grew = false;
-	known.grew_words = false;
 	first_state(&levels[0].state);
 	return !failure.symptom;
 }

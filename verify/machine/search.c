@@ -1,10 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* usage: search merged|separate MAX-STATES SETTING...
+ *        search branches
  *
  * Search the scenario that the SETTINGs describe. The first argument says
  * whether a section with BHs disabled is an RCU reader. It prints "states
- * NUMBER", "stub NAME" for each that was reached, and the counterexamples, as
- * trace.c describes. Or it prints "inapplicable".
+ * NUMBER", "branches DIGITS", "stub NAME" for each that was reached, and the
+ * counterexamples, as trace.c describes. Or it prints "inapplicable".
+ *
+ * The second form prints "FILE:LINE FUNCTION WAY" for each branch, in the order
+ * of the DIGITS. A digit is 1 if the code has gone that way.
  */
 #include <err.h>
 #include <stdlib.h>
@@ -42,6 +46,10 @@ int main(int argc, char **argv)
 {
 	struct pass whole = { .model.reorderings = ANY_NUMBER };
 
+	if (argc == 2 && !strcmp(argv[1], "branches")) {
+		list_branches();
+		return fclose(stdout) ? EXIT_USAGE : EXIT_SUCCESS;
+	}
 	if (argc < 4)
 		errx(EXIT_USAGE, "this is the back end of unstuck verify");
 	whole.model.separate_flavours = !strcmp(argv[1], "separate");
@@ -59,9 +67,10 @@ int main(int argc, char **argv)
 		fputs("the set-up fails: ", stderr);
 		give_up(failure.format, failure.argument);
 	}
+	keep_branches();
 	run_pass(&whole, atoi(argv[2]));
 	printf("states\t%u\n", whole.states);
-	print_stubs();
+	print_reached();
 	explain(whole, atoi(argv[2]));
 	if (fclose(stdout))
 		err(EXIT_USAGE, "cannot write the result");

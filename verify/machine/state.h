@@ -60,7 +60,7 @@ struct knowledge {
 	struct access accesses[ACCESSES];
 	bool racy[ACCESSES];
 	int word_count, access_count;
-	bool grew, grew_words, has_grace_period;
+	bool grew, has_grace_period;
 };
 
 struct cpu {
@@ -117,8 +117,12 @@ void table_clear(struct table *table);
 void *need(void *memory);
 __attribute((noreturn)) void give_up(const char *format, ...);
 
-/* stubs.c */
-void print_stubs(void);
+/* reached.c */
+bool is_in_branch(const void *address);
+void keep_branches(void);
+void forget_branches(void);
+void list_branches(void);
+void print_reached(void);
 
 /* stall.c */
 extern volatile unsigned long code_runs;	/* odd while the code runs */

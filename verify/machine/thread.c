@@ -202,7 +202,7 @@ static __attribute((noipa)) void before_load(const void *site, void *address,
 static __attribute((noipa)) void before_store(const void *site, void *address,
 					      int size)
 {
-	if (!threaded || is_on_stack(address))
+	if (!threaded || is_on_stack(address) || is_in_branch(address))
 		return;
 	close_store();
 	check_address(site, address, size);

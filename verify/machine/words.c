@@ -67,7 +67,6 @@ int add_word(uint64_t *address)
 	word->values[word->value_count++] = *address;
 	word_at[offset(address)] = known.word_count;
 	known.grew = true;
-	known.grew_words = true;
 	return known.word_count;
 }
 
