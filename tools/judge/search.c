@@ -207,10 +207,11 @@ static void search_configurations(struct job *job)
 	const char *folder;
 	struct options options;
 
-	folder = search_with(job, job->request.config ?
-			     "the given configuration" : "any preemption model",
-			     (struct words){});
-	if (!folder || !goes_on(job))
+	folder = search_with(job,
+			     job->request.config ? "the given configuration" :
+			     job->request.subject ? "no option but " USUAL_OPTIONS :
+			     "any preemption model", (struct words){});
+	if (!folder || !goes_on(job) || job->request.subject)
 		return;
 	options = find_options(job, folder);
 	if (options.numbers.count || options.open.count > MAX_OPTIONS) {

@@ -112,6 +112,7 @@
 #define max_t(type, a, b)	max((type)(a), (type)(b))
 #define container_of(p, type, member) \
 	((type *)((char *)(p) - offsetof(type, member)))
+#define container_of_const	container_of
 #define ERR_PTR(error)		((void *)(long)(error))
 #define PTR_ERR(p)		((long)(p))
 #define IS_ERR(p)		((unsigned long)(p) > -4096UL)

@@ -3,9 +3,9 @@
 
 /* With the step "complete" it has a ring, and tells BQL of each packet. */
 struct {
-	long used, cleaned, slots;
+	long used, cleaned, slots, bql_limit;
 	long posted[SEGMENT];
-	bool exists, keeps_limit;
+	bool exists;
 } tx_ring;
 
 #define free_slots() \
@@ -35,8 +35,9 @@ static inline void post(struct netdev_queue *txq)
 {
 	long slot = tx_ring.used;
 
-	if (tx_ring.keeps_limit && bql_room(txq) < 0)
-		fail(LATE, "a packet is sent although BQL has no room", 0);
+	if (IS_ENABLED(CONFIG_BQL) && slot > tx_ring.bql_limit &&
+	    !READ_ONCE(tx_ring.cleaned))
+		fail(MISDIRECTED, "a packet is sent beyond BQL's limit", 0);
 	WRITE_ONCE(tx_ring.used, slot + 1);
 	/* Pairs with the wait in complete(). */
 	smp_store_release(&tx_ring.posted[slot], 1);

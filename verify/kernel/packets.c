@@ -18,7 +18,7 @@ enum fate { UNSENT, TRANSMITTED, QUEUED, DROPPED, SENT };
 
 /* What the scenario knows of an skb, also once that is freed. */
 struct packet {
-	long number, sender, band, queue, may_drop;
+	long number, sender, band, queue, may_drop, valid;
 } packets[SEGMENT + 1];
 
 struct net_device device;
@@ -44,10 +44,8 @@ struct driver {
 #define dql_of(txq)		((struct dql *)&(txq)->dql)
 #ifdef CONFIG_BQL
 #define bql_counted(txq)	READ_ONCE(dql_of(txq)->num_queued)
-#define bql_room(txq)		dql_avail(dql_of(txq))
 #else
 #define bql_counted(txq)	UINT_MAX
-#define bql_room(txq)		0
 #endif
 
 static inline struct packet *packet_of(const struct sk_buff *skb)
@@ -118,11 +116,13 @@ static inline struct sk_buff *validate_packet(struct sk_buff *skb)
 		packets[SEGMENT].band = packet_of(skb)->band;
 		packets[SEGMENT].queue = packet_of(skb)->queue;
 		packets[SEGMENT].may_drop = packet_of(skb)->may_drop;
+		packets[SEGMENT].valid = true;
 		fate_at(SEGMENT) = QUEUED;
 		skb_at(SEGMENT)->queue_mapping = skb->queue_mapping;
 		skb->next = skb_at(SEGMENT);
 		skb->prev = skb_at(SEGMENT);
 	}
+	packet_of(skb)->valid = true;
 	return skb;
 }
 
@@ -143,7 +143,8 @@ static inline void check_queue(struct sk_buff *skb, struct netdev_queue *txq)
 	if (driver.frozen)
 		fail(MISDIRECTED, "packet %ld is sent on a frozen queue",
 		     p->number);
-	if (test_bit(__QUEUE_STATE_DRV_XOFF, &txq->state))
+	if (test_bit(__QUEUE_STATE_DRV_XOFF, &txq->state) ||
+	    (device.num_tx_queues == 1 && driver.interrupt))
 		fail(MISDIRECTED, "packet %ld is sent on a stopped queue",
 		     p->number);
 	if (!lock && !device.lltx)
@@ -158,6 +159,10 @@ static inline void check_send(struct sk_buff *skb, struct netdev_queue *txq)
 
 	note("the driver sends packet %ld", p->number);
 	check_queue(skb, txq);
+	if (!p->valid || skb->next)
+		fail(MISDIRECTED,
+		     "packet %ld is sent unvalidated, or as part of a list",
+		     p->number);
 	if (!driver.keeps_order)
 		return;
 	/* Two queues have no order, unless one's packets move to the other. */

@@ -44,7 +44,8 @@ struct {
 	void (*steps[CPUS][STEPS + 1])(int number);
 	struct Qdisc *qdiscs[QUEUES], *spare;
 	int ring, quota, bulk, backlog, stopped, queues, children;
-	int only_backlog, locked, fifo, bands, cpus, counts_drops;
+	int only_backlog, locked, fifo, bands, cpus, counts_drops, lengthens;
+	int qdisc_chunks;	/* how many allocations a qdisc has */
 } scenario = { .ring = LONG_RING, .quota = 64, .queues = 1 };
 
 /* These have gained and lost a last argument over the years. */
@@ -145,9 +146,19 @@ static void up(int number)
 	dev_activate(&device);
 }
 
+static int live_chunks(void)
+{
+	int i, count = chunks_used[0] + chunks_used[1];
+
+	for (i = 0; i < FIRST_PACKET; i++)
+		count -= freed_chunks[i];
+	return count;
+}
+
 /* This is the part of qdisc_graft() that a root qdisc goes through. */
 static void replace(int number)
 {
+	int live = live_chunks() - scenario.qdisc_chunks;
 	struct Qdisc *old;
 
 	go_down(false);
@@ -155,14 +166,30 @@ static void replace(int number)
 	device.qdisc = scenario.spare;
 	note("the old qdisc is destroyed", 0);
 	qdisc_put(old);
+	if (live_chunks() > live)
+		fail(MISCOUNTED, "a part of the old qdisc is not freed", 0);
 	up(number);
+}
+
+static void resize(int length)
+{
+	int live = live_chunks();
+
+	note("txqueuelen becomes %ld", length);
+	device.tx_queue_len = length;
+	dev_qdisc_change_tx_queue_len(&device);
+	if (live_chunks() > live)
+		fail(MISCOUNTED, "an old ring is not freed", 0);
 }
 
 static void shorten(int number)
 {
-	note("txqueuelen becomes %ld", SHORT_RING);
-	device.tx_queue_len = SHORT_RING;
-	dev_qdisc_change_tx_queue_len(&device);
+	resize(SHORT_RING);
+}
+
+static void lengthen(int number)
+{
+	resize(LONG_RING);
 }
 
 static void fewer(int number)

@@ -13,6 +13,7 @@ static const struct {
 	{ "fewer", fewer }, { "flush", flush },
 	{ "bh-flush", flush_in_bh }, { "stats", stats },
 	{ "freeze", freeze }, { "complete", complete },
+	{ "lengthen", lengthen },
 #ifdef NIC_XMIT
 	{ "nic", be_hardware }, { "napi", poll_napi },
 #endif
@@ -51,9 +52,10 @@ static void read_steps(int cpu, char *text)
 		scenario.steps[cpu][step] = steps[i].step;
 		/* A reset at deactivation does not count what it drops. */
 		if (steps[i].step == down || steps[i].step == replace ||
-		    steps[i].step == shorten)
+		    steps[i].step == shorten || steps[i].step == lengthen)
 			scenario.counts_drops = false;
 		driver.loses_queues |= steps[i].step == fewer;
+		scenario.lengthens |= steps[i].step == lengthen;
 		tx_ring.exists |= steps[i].step == complete;
 	}
 }
@@ -87,10 +89,10 @@ static void read_settings(char **arguments)
 	}
 	scenario.counts_drops &= !scenario.children && !scenario.locked &&
 				 !driver.invalid;
-	/* BQL allows for a late wake-up, and a bulk may overshoot. */
-	tx_ring.keeps_limit = scenario.cpus == 1 && !scenario.bulk;
 	driver.keeps_order = !scenario.children;
 	driver.live_queues = scenario.queues;
+	/* Another CPU can see BQL's new limit before the completion. */
+	tx_ring.bql_limit = scenario.cpus == 1 ? scenario.bulk : SEGMENT;
 	dev_tx_weight = scenario.quota;
 	net_hotdata.dev_tx_weight = scenario.quota;
 }
@@ -195,7 +197,9 @@ static void set_up_device(void)
 		set_up_bql(dql_of(txq));
 	}
 	/* Nothing that is searched looks into an mq, so any qdisc will do. */
+	scenario.qdisc_chunks = -live_chunks();
 	scenario.spare = new_qdisc(queues, "the new qdisc");
+	scenario.qdisc_chunks += live_chunks();
 	device.qdisc = scenario.children ? scenario.spare : scenario.qdiscs[0];
 	name_place(&tx_ring.used, sizeof(long), "the ring's head");
 	name_place(&tx_ring.cleaned, sizeof(long), "the ring's tail");
@@ -213,7 +217,7 @@ static bool can_drop(int cpu, int at, int sender, int sent)
 		return !is_over || step[1] != up;
 	if (*step == replace)
 		return !is_over;
-	if (*step == shorten)
+	if (*step == shorten || *step == lengthen)
 		return !is_over || scenario.cpus > 1;
 	return *step == fewer || *step == flush || *step == flush_in_bh;
 }
@@ -226,7 +230,7 @@ static bool may_drop(int sender, int sent)
 		for (at = 0; at < STEPS; at++)
 			if (can_drop(cpu, at, sender, sent))
 				return true;
-	return scenario.ring < LONG_RING &&
+	return scenario.ring < LONG_RING && !scenario.lengthens &&
 	       (sender < CPUS || sent >= scenario.ring);
 }
 
