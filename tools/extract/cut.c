@@ -7,14 +7,17 @@
 
 #include "extract.h"
 
+#define BUCKETS	16381
+
 struct tag {
 	char *name, *kind;
 	bool foreign, ignored, wanted, omitted;
 	int first, last, length;
+	struct tag *next;	/* in its bucket */
 };
 
 static struct place *places;
-static struct tag *tags;
+static struct tag *tags, *buckets[BUCKETS];
 static struct words lines, roots;
 static int tag_count;
 static bool drops_stores;
@@ -33,6 +36,15 @@ static int start_of_function(int line)
 	while (!lines.at[line][strspn(lines.at[line], SPACE)])
 		line++;
 	return line;
+}
+
+static struct tag **bucket(const char *word, size_t length)
+{
+	unsigned int hash = 0;
+
+	while (length--)
+		hash = hash * 33 + *word++;
+	return &buckets[hash % BUCKETS];
 }
 
 static void read_tags(char *rows)
@@ -56,6 +68,10 @@ static void read_tags(char *rows)
 		       t->last < lines.count - 1 &&
 		       !strchr(lines.at[t->last], ';'))
 			t->last++;
+	}
+	for (struct tag *t = tags; t->name; t++) {
+		t->next = *bucket(t->name, t->length);
+		*bucket(t->name, t->length) = t;
 	}
 }
 
@@ -115,11 +131,10 @@ static void reach_from(const char *line)
 	}
 }
 
-/* The stand-ins' tags come first. */
 static bool is_foreign(const char *word, size_t length)
 {
-	for (const struct tag *tag = tags; tag->foreign; tag++)
-		if (has_name(tag, word, length))
+	for (struct tag *tag = *bucket(word, length); tag; tag = tag->next)
+		if (tag->foreign && has_name(tag, word, length))
 			return true;
 	return false;
 }
@@ -150,7 +165,7 @@ static void reach(const char *word, size_t length)
 {
 	if (is_foreign(word, length))
 		return;
-	for (struct tag *tag = tags; tag->name; tag++)
+	for (struct tag *tag = *bucket(word, length); tag; tag = tag->next)
 		if (has_name(tag, word, length))
 			want(tag);
 }

@@ -36,6 +36,17 @@ struct scenario {
 	int max_states;
 };
 
+/* Adds what follows @start in each line of the file. */
+void collect(struct words *to, const char *folder, const char *file,
+	     const char *start)
+{
+	struct words rows = split(read_file(folder, file) ?: "", "\n");
+
+	for (int i = 0; i < rows.count; i++)
+		if (starts(rows.at[i], start))
+			add_once(to, rows.at[i] + strlen(start));
+}
+
 /* Only the first reason is kept. */
 void cannot_tell(struct search *s, const char *why)
 {
@@ -61,41 +72,49 @@ static const char *flavours(const struct search *s)
 	return s->separate_flavours ? "separate" : "merged";
 }
 
-/* The user's scenarios, as rows of verify/scenarios. */
-static struct words given_rows(struct words scenarios)
+static bool is_asked(const char *row, struct request asked)
 {
-	struct words rows = {};
+	const char *set = split(row, BLANKS).at[1];
 
-	for (int i = 0; i < scenarios.count; i++)
-		add(&rows, text("given-%d deep %s", i + 1, scenarios.at[i]));
-	return rows;
+	if (asked.kind)
+		return equal(set, asked.kind);
+	return equal(set, "default") || (asked.deep && equal(set, "deep"));
 }
 
-static bool is_asked(struct words sets, struct request asked)
+/* Returns rows as verify/scenarios has them. */
+static struct words choose_rows(struct request asked)
 {
-	if (has(sets, "deep") && !asked.deep)
-		return false;
-	if (asked.kind)
-		return has(sets, asked.kind);
-	return has(sets, "default") || (sets.count == 1 && has(sets, "deep"));
+	struct words all = read_table("verify/scenarios"), rows = {}, own = {};
+
+	for (int i = 0; i < asked.scenarios.count; i++)
+		add(&rows, text("given-%d deep %s", i + 1,
+				asked.scenarios.at[i]));
+	if (rows.count)
+		return rows;
+	for (int i = 0; i < all.count; i++)
+		if (is_asked(all.at[i], asked))
+			add(&rows, all.at[i]);
+	if (asked.subject)
+		collect(&own, "", asked.subject, "// scenario: ");
+	for (int i = 0; i < own.count; i++)
+		add(&rows, text("own-%d own %s", i + 1, own.at[i]));
+	return rows;
 }
 
 static int list_scenarios(struct scenario **list, const struct search *s,
 			  struct request asked, const char *folder)
 {
-	struct words rows = given_rows(asked.scenarios);
+	struct words rows = choose_rows(asked);
 	struct scenario *new;
 	int count = 0;
 
-	if (!rows.count)
-		rows = read_table("verify/scenarios");
 	for (int i = 0; i < rows.count; i++) {
 		const char *name = next_word(&rows.at[i]);
-		struct words sets = split(next_word(&rows.at[i]), ",");
-		bool deep = has(sets, "deep");
+		bool deep = equal(next_word(&rows.at[i]), "deep");
 
-		if (!asked.scenarios.count && !is_asked(sets, asked))
-			continue;
+		if (!*rows.at[i] ||
+		    rows.at[i][strspn(rows.at[i], WORD BLANKS "=,-")])
+			give_up(EXIT_USAGE, "'%s' is no scenario", rows.at[i]);
 		new = push(list, &count, sizeof(*new));
 		new->name = name;
 		new->settings = rows.at[i];

@@ -9,7 +9,6 @@
 #define REALTIME	"CONFIG_PREEMPT_RT"
 #define USUAL_OPTIONS	"CONFIG_BQL CONFIG_NET_SCHED CONFIG_SMP"
 #define FUNCTION	"// function "
-#define SOURCE		"// source:"
 #define HOOK_FUNCTIONS	"__dev_queue_xmit,xmit_one"
 
 /* The kernel options on which the compiled code depends. */
@@ -28,17 +27,6 @@ static bool goes_on(const struct job *job)
 {
 	return !job->search.obstacle &&
 	       (job->request.all || !job->search.example_count);
-}
-
-/* Adds what follows @start in each line of a file from compile-search. */
-static void collect(struct words *to, const char *folder, const char *file,
-		    const char *start)
-{
-	struct words rows = split(read_file(folder, file) ?: "", "\n");
-
-	for (int i = 0; i < rows.count; i++)
-		if (starts(rows.at[i], start))
-			add_once(to, rows.at[i] + strlen(start));
 }
 
 /* Returns the folder of the program, or NULL if there is none. */
@@ -243,12 +231,11 @@ static bool has_separate_flavours(struct tree *tree,
 static char *read_code(const char *folder, const char *subject)
 {
 	struct words files = read_table("verify/files"), texts = {};
-	struct words lines = split(subject ? read_file("", subject) : "", "\n");
+	struct words lines = {};
 
-	for (int i = 0; i < lines.count; i++)
-		if (starts(lines.at[i], SOURCE))
-			add_all(&files,
-				split(lines.at[i] + strlen(SOURCE), BLANKS));
+	if (subject)
+		collect(&lines, "", subject, "// source:");
+	add_all(&files, split(join(lines, " "), BLANKS));
 	for (int i = 0; i < files.count; i++)
 		add(&texts, read_file(folder, files.at[i]) ?: "");
 	/* compile-search asks for this one. */

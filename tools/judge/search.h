@@ -70,6 +70,8 @@ struct search search_tree(struct tree *tree, struct request request);
 
 /* scenarios.c */
 void run_scenarios(struct search *s, struct request asked, const char *folder);
+void collect(struct words *to, const char *folder, const char *file,
+	     const char *start);
 void cannot_tell(struct search *s, const char *why);
 
 /* coverage.c */

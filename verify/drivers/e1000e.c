@@ -3,6 +3,8 @@
 // source: drivers/net/ethernet/intel/e1000e/hw.h
 // source: drivers/net/ethernet/intel/e1000e/e1000.h
 // source: drivers/net/ethernet/intel/e1000e/netdev.c
+/* A wake-up that comes late lets a packet in while the ring is full. */
+// scenario: send,send,send nic napi backlog=1 bulk=9 refusals=9 fifo=1
 
 #define NIC_XMIT		e1000_xmit_frame
 

@@ -3,6 +3,8 @@
 // source: drivers/net/ethernet/intel/igb/e1000_82575.h
 // source: drivers/net/ethernet/intel/igb/igb.h
 // source: drivers/net/ethernet/intel/igb/igb_main.c
+/* A wake-up that comes late lets a packet in while the ring is full. */
+// scenario: send,send,send nic napi backlog=1 bulk=9 refusals=9 fifo=1
 
 #define NIC_XMIT		igb_xmit_frame
 

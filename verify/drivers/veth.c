@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 // source: drivers/net/veth.c
+// scenario: send,send,send nic napi backlog=1 quota=1 fifo=1
+// scenario: send,send,send nic napi
 /* The peer has NAPI, and takes the place of the hardware. */
 
 #define NIC_XMIT			veth_xmit
