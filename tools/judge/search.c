@@ -197,7 +197,7 @@ static void search_configurations(struct job *job)
 
 	folder = search_with(job,
 			     job->request.config ? "the given configuration" :
-			     job->request.subject ? "no option but " USUAL_OPTIONS :
+			     job->request.subject ? "the usual options" :
 			     "any preemption model", (struct words){});
 	if (!folder || !goes_on(job) || job->request.subject)
 		return;

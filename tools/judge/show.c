@@ -125,7 +125,8 @@ static struct words stand_ins_of(const struct search *s)
 	struct words names = {};
 
 	if (s->kind && equal(s->kind, "driver"))
-		names = split("the hardware,DMA,NAPI", ",");
+		names = split("the hardware,DMA,NAPI,"
+			      "a barrier that cures softirq-barrier", ",");
 	else
 		add(&names, "the driver");
 	if (s->kind)

@@ -201,6 +201,9 @@ static void set_up_device(void)
 	scenario.spare = new_qdisc(queues, "the new qdisc");
 	scenario.qdisc_chunks += live_chunks();
 	device.qdisc = scenario.children ? scenario.spare : scenario.qdiscs[0];
+	/* Most trees have softirq-barrier, which would hide a driver's fault. */
+	if (real_driver)
+		ordered_word = &device.qdisc->state;
 	name_place(&tx_ring.used, sizeof(long), "the ring's head");
 	name_place(&tx_ring.cleaned, sizeof(long), "the ring's tail");
 	name_pointer(&noop_qdisc, "noop_qdisc");

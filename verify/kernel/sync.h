@@ -70,9 +70,14 @@ struct atomic_long { long counter; };
 #define __test_and_set_bit(n, p) \
 	({ bool _was = *(p) & BIT(n); __set_bit(n, p); _was; })
 
+/* clear_bit() is fully ordered here. */
+void *ordered_word;
+
 /* The atomic bit operations are the tree's. The generic ones use these. */
 #define atomic_long_or(bits, v)	access(OP_SET_BITS, &(v)->counter, bits, -1)
-#define atomic_long_andnot(bits, v) access(OP_SET_BITS, &(v)->counter, bits, 0)
+#define atomic_long_andnot(bits, v)					\
+	access((void *)(v) == ordered_word ? OP_SWAP_BITS : OP_SET_BITS, \
+	       &(v)->counter, bits, 0)
 #define atomic_long_fetch_or(bits, v) \
 	access(OP_SWAP_BITS, &(v)->counter, bits, -1)
 #define atomic_long_fetch_andnot(bits, v) \
