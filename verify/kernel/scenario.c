@@ -99,11 +99,16 @@ static void run_softirqs(void)
 static void send_packet(int index)
 {
 	const struct packet *p = &packets[index];
+	int error;
 
 	note("sends packet %ld", p->number);
 	fate_at(index) = QUEUED;
-	if (__dev_queue_xmit(skb_at(index), NULL) && !p->may_drop)
+	error = __dev_queue_xmit(skb_at(index), NULL);
+	if (error && !p->may_drop)
 		fail(LOST, "the sender of packet %ld gets an error", p->number);
+	if (!error && scenario.cpus == 1 && scenario.counts_drops &&
+	    fate_at(index) == DROPPED)
+		fail(LOST, "the sender of packet %ld gets no error", p->number);
 }
 
 static void send(int number)
@@ -300,6 +305,8 @@ void scenario_check_rest(void)
 	if (driver.expects_more)
 		fail(STRANDED,
 		     "all CPUs are idle, and the driver waits for more", 0);
+	if (count_packets(TRANSMITTED, &first) && queues->trans_start)
+		fail(MISCOUNTED, "the watchdog knows of no packet", 0);
 	for (i = 0; i < scenario.queues; i++) {
 		if (queues[i]._xmit_lock.held || device.tx_global_lock.held)
 			fail(HUNG, "a tx lock is left held", 0);

@@ -194,6 +194,8 @@ static void set_up_device(void)
 		txq->_xmit_lock.for_softirqs = true;
 		txq->_xmit_lock.is_tx_lock = true;
 		txq->xmit_lock_owner = -1;
+		/* Elsewhere a change of this time would only add states. */
+		txq->trans_start = scenario.cpus == 1 && scenario.queues == 1;
 		set_up_bql(dql_of(txq));
 	}
 	/* Nothing that is searched looks into an mq, so any qdisc will do. */
@@ -309,6 +311,10 @@ void scenario_set_up(char **arguments)
 	read_settings(arguments);
 	check_settings();
 	set_up_device();
+	/* Only a lockless qdisc counts what a flush drops. */
+	if (!(device.qdisc->flags & TCQ_F_NOLOCK) &&
+	    count_steps(flush) + count_steps(flush_in_bh))
+		scenario.counts_drops = false;
 	for (i = 0; i < SEGMENT; i++)
 		set_up_packet(i, i / PACKETS, i % PACKETS);
 	set_up_packet(SEGMENT, CPUS, PACKETS);
