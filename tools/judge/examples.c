@@ -25,17 +25,18 @@ static bool has_cause(const struct counterexample *e, const char *causes)
 }
 
 /* The longest patterns fit best, but for those that name the very scenario. */
-static int fit(const struct part *part, const struct counterexample *e)
+static int fit(const struct part *part, const struct counterexample *e,
+	       const char *scenario)
 {
 	int best = 0, length;
 
 	for (const struct sign *s = part->signs; s && s->scenarios; s++) {
 		if (!matches(e->symptom, s->symptoms) ||
 		    !has_cause(e, s->causes) ||
-		    !matches(e->scenario, s->scenarios))
+		    !matches(scenario, s->scenarios))
 			continue;
 		length = strlen(s->scenarios) + strlen(s->causes);
-		if (has(split(s->scenarios, ","), e->scenario))
+		if (has(split(s->scenarios, ","), scenario))
 			length = EXACT;
 		best = length > best ? length : best;
 	}
@@ -43,13 +44,21 @@ static int fit(const struct part *part, const struct counterexample *e)
 }
 
 /* Returns how well the fault fits. Of two, the first in the alphabet wins. */
-static int name(struct counterexample *e)
+static int name(struct counterexample *e, const char *kind)
 {
+	const char *scenario = e->scenario;
 	int best = 0, own;
 
+	/* Under the root lock, a real driver meets none of our faults. A real
+	 * qdisc meets those that the stand-in's FIFO does.
+	 */
+	if (kind && equal(kind, "qdisc"))
+		scenario = "fifo";
+	else if (kind && !equal(scenario, "driver-lockless"))
+		return 0;
 	for (const struct fault *fault = all_faults(); fault->name; fault++) {
 		for (const struct part *p = fault->parts; p->mark; p++) {
-			own = fit(p, e);
+			own = fit(p, e, scenario);
 			if (own > best || (own && own == best &&
 					   strcmp(fault->name,
 						  e->part->fault->name) < 0)) {
@@ -123,7 +132,7 @@ void name_examples(struct search *s)
 	 */
 	for (e = all.examples; e < all.examples + all.example_count; e++) {
 		const char *way = text("%s %s", e->symptom, e->cause);
-		bool is_new = name(e) == EXACT || !has(seen, way);
+		bool is_new = name(e, s->kind) == EXACT || !has(seen, way);
 
 		add_once(&seen, way);
 		if (!is_new || has(unexplained, way))

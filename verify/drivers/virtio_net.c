@@ -8,6 +8,10 @@
 
 #define NIC_XMIT			start_xmit
 
+#ifndef NO_NAPI_TX
+#define NO_NAPI_TX			key_is_on(KEY_no_napi_tx)
+#endif
+
 /* The queue stops after two packets, each of which takes two descriptors. */
 #define SLOTS				2
 #define MAX_SKB_FRAGS			0
@@ -70,7 +74,7 @@ static void nic_set_up(struct net_device *dev)
 	vi.sq = &sq;
 	vi.curr_queue_pairs = 1;
 	sq.vq = &ring.vq;
-	sq.napi.weight = !key_is_on(KEY_no_napi_tx);
+	sq.napi.weight = !NO_NAPI_TX;
 	add_napi(&sq.napi, virtnet_poll_tx);
 	show(used->idx);
 	show(avail->flags);

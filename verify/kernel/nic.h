@@ -26,7 +26,7 @@
 /* A packet is linear, long enough, and has no tag and no socket. */
 #define skb_frag_size(...)		unmodelled("a fragment")
 #define skb_frag_dma_map		skb_frag_size
-#define skb_orphan			nothing
+#define skb_orphan(skb)			(nic.orphans = true)
 #define skb_put_padto(...)		0
 #define skb_vlan_tag_present(skb)	false
 #define vlan_get_protocol(skb)		0
@@ -48,6 +48,7 @@ struct napi_struct {
 
 struct {
 	long doorbell, napi_is_due;
+	long orphans;	/* so no socket waits for a packet to be freed */
 	struct napi_struct *napi;
 } nic;
 

@@ -302,6 +302,9 @@ void scenario_check_rest(void)
 		fail(STRANDED,
 		     "all CPUs are idle, and packet %ld is still queued",
 		     first);
+	if (!nic.orphans && count_packets(SENT, &first))
+		fail(HUNG, "all CPUs are idle, and packet %ld is not completed",
+		     first);
 	if (driver.expects_more)
 		fail(STRANDED,
 		     "all CPUs are idle, and the driver waits for more", 0);
