@@ -271,7 +271,7 @@ static bool is_replaced(const char *line)
 		p += strlen("#define ");
 		return is_foreign(p, strspn(p, WORD));
 	}
-	return p != line && starts(p, "extern ") && strchr(p, ';');
+	return starts(p, "extern ") && strchr(p, ';') && !strchr(p, '{');
 }
 
 static void print_definition(const struct tag *tag)
