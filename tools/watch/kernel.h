@@ -28,6 +28,7 @@ struct qdisc {
 	int ifindex;
 	uint32_t parent, handle;
 	char kind[IFNAMSIZ];
+	char kinds[96];		/* that, its parent's and those below it */
 	bool offloaded;		/* hardware's counters are late */
 	bool watched;
 	int tx_queue;		/* that it is for, or ALL_TX_QUEUES */

@@ -48,6 +48,16 @@ bool print_class(FILE *to, const struct queue *q, const char *before,
 	return true;
 }
 
+static void print_known(const char *text, int nth)
+{
+	printf("  %s %s\n", nth ? "or:         " : "known fault:", text);
+}
+
+static void print_known_json(const char *text, int nth)
+{
+	print_string(nth ? ", " : "", text);
+}
+
 static void print_text(const struct queue *q, const struct stall *stall,
 		       enum state state, struct verdict verdict)
 {
@@ -67,6 +77,7 @@ static void print_text(const struct queue *q, const struct stall *stall,
 	printf(" %s: %d packet%s for %.2f s%s: %s: %s\n", q->qdisc.kind,
 	       packets, packets == 1 ? "" : "s", stall_seconds(stall),
 	       states[state], phrases[verdict.cause], verdict.evidence);
+	known_faults(q->qdisc.kinds, verdict.cause, print_known);
 }
 
 static void print_json(const struct queue *q, const struct stall *stall,
@@ -94,7 +105,9 @@ static void print_json(const struct queue *q, const struct stall *stall,
 	print_string(", \"state\": ", states[state]);
 	print_string(", \"cause\": ", cause_name(verdict.cause));
 	print_string(", \"evidence\": ", verdict.evidence);
-	puts("}");
+	printf(", \"known\": [");
+	known_faults(q->qdisc.kinds, verdict.cause, print_known_json);
+	puts("]}");
 }
 
 struct total *total_find(const struct watch *w, const char *interface)

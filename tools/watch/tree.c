@@ -53,6 +53,21 @@ static void check_counters(struct qdisc *q)
 	}
 }
 
+/* What does not fit is left out. */
+static void add_kinds(struct qdisc *q, const char *kinds)
+{
+	char kind[IFNAMSIZ];
+	size_t len;
+	int used;
+
+	for (; sscanf(kinds, "%15s%n", kind, &used) == 1; kinds += used) {
+		len = strlen(q->kinds);
+		if (!is_among(kind, q->kinds) &&
+		    len + strlen(kind) + 1 < sizeof(q->kinds))
+			sprintf(q->kinds + len, "%s ", kind);
+	}
+}
+
 /* Upwards: adds to @q what its children may do with their packets. */
 static void gather(struct qdisc *q, enum role as, int depth)
 {
@@ -73,7 +88,10 @@ static void gather(struct qdisc *q, enum role as, int depth)
 		gather(c, is_among(q->kind, ONE_CHILD) ? INNER : CLASS,
 		       depth + 1);
 	check_counters(q);
+	add_kinds(q, q->kind);
 	for (c = q->children; c < q->end; c++) {
+		add_kinds(q, c->kinds);
+		add_kinds(c, q->kind);
 		s->own_drops -= c->sample.drops;
 		if (!has_packets(c))
 			continue;

@@ -60,6 +60,11 @@ struct total *total_find(const struct watch *w, const char *interface);
 unsigned long total_stalls(const struct watch *w, enum cause cause);
 void report_summary(const struct watch *w);
 
+/* known.c */
+extern const char failures[] __attribute((visibility("hidden")));
+void known_faults(const char *kinds, enum cause cause,
+		  void (*found)(const char *text, int nth));
+
 /* metrics.c */
 bool metrics_write(struct watch *w);
 

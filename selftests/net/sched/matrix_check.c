@@ -7,6 +7,7 @@
  *   wait N       the settings let it send nothing for N seconds; 4 by default
  *   sent N       the root qdisc has had N packets, and no reset
  *   late         the driver counts and frees its packets late
+ *   once         do not try again if all new packets are dropped
  *   priority N   try this priority, and not 0; may be repeated
  *   txtime       as for matrix_send
  */

@@ -89,6 +89,18 @@ static void report(const char *name, const char *failure, const char *skip)
 	passed += !*failure && !*skip;
 }
 
+/* This script is not shrunk, so its cause has all its features. */
+static void report_script(const char *name, const char *failure,
+			  const char *skip)
+{
+	char cause[TEXT_SIZE], reason[TEXT_SIZE] = "";
+
+	describe(&script, failure, cause);
+	if (*failure)
+		add_reason(reason, failure, cause);
+	report(name, reason, skip);
+}
+
 static void run_seed(long seed)
 {
 	char name[32], reasons[TEXT_SIZE] = "";
@@ -123,7 +135,7 @@ static void run_fixed(const char *name)
 		append(failure, "error: %s", o.refusal);
 	if (*failure)
 		print_script(name, &script, failure);
-	report(name, failure, o.refusal);
+	report_script(name, failure, o.refusal);
 }
 
 static void run_file(const char *path)
@@ -135,7 +147,7 @@ static void run_file(const char *path)
 	replace(name, ".sh", "");
 	script_read(&script, path);
 	play(&script, &o);
-	report(name, o.result.failure, o.refused[0] ? o.refusal : "");
+	report_script(name, o.result.failure, o.refused[0] ? o.refusal : "");
 }
 
 static void run_case(const char *name)

@@ -14,6 +14,13 @@
 #define PROBE_ROUNDS	4
 #define ROUND_MS	5000
 
+/* No traffic of a case needs that many runs of NET_TX, and no schedule them
+ * that often.
+ */
+#define SPIN_RUNS	50000
+#define SPIN_RUNS_PER_MS 5
+#define CLOCK	"/sys/bus/clocksource/devices/clocksource0/current_clocksource"
+
 /* These only add up their children, and do that for each dump. */
 #define MULTIQUEUE	"cake_mq mq mqprio"
 /* These have a queue of their own, or a default child that no dump shows. */
@@ -105,7 +112,7 @@ static void judge_counters(const struct source *source, const struct state *s,
 
 	while (!why && i--)
 		why = miscount(s, &s->all[i]);
-	if (!why)
+	if (!why || *r->failure)
 		return;
 	look(source, &again);
 	if (!memcmp(s->all, again.all, s->count * sizeof(*s->all)))
@@ -118,6 +125,40 @@ void check_counters(const struct source *source, struct result *r)
 
 	look(source, &state);
 	judge_counters(source, &state, r);
+}
+
+static bool is_time_simulated(void)
+{
+	static char name[32];
+
+	if (!*name && read_file(CLOCK, name, sizeof(name)) <= 0)
+		*name = '-';
+	return strstr(name, "time-travel");
+}
+
+/* In simulated time a timer that fires over and over makes a pause take hours.
+ * There NET_TX is ours alone, so that is easy to see.
+ */
+void check_pause(unsigned int ms, struct result *r)
+{
+	unsigned int part = 16, runs;
+
+	for (; ms && !*r->failure; ms -= part) {
+		part = part < 16000 ? 4 * part : part;
+		part = part < ms ? part : ms;
+		if (part > 1000)
+			tell_runner("@wait\n");
+		if (part < 64 || !is_time_simulated()) {
+			sleep_ms(part);
+			continue;
+		}
+		runs = softirq_count();
+		sleep_ms(part);
+		runs = softirq_count() - runs;
+		if (runs > SPIN_RUNS && runs > part * SPIN_RUNS_PER_MS)
+			append(r->failure, "spinning: %u runs in %u ms", runs,
+			       part);
+	}
 }
 
 static void note_backlog(const struct qdisc *q, void *arg)
@@ -181,8 +222,9 @@ static bool wait_until(struct check *c, bool (*done)(struct check *c))
 	unsigned int ms = 1, looks = 0, moves, seen = 0;
 	double moved = now();
 
-	while (!done(c) && !*c->result->failure) {
-		moves = c->now.root.packets + taken_by_driver(c);
+	while (!*c->result->failure && !done(c)) {
+		moves = c->now.root.packets + c->now.root.drops +
+			taken_by_driver(c) - (c->now.root.qlen << 16);
 		if (moves != seen) {
 			seen = moves;
 			moved = now();
@@ -190,10 +232,8 @@ static bool wait_until(struct check *c, bool (*done)(struct check *c))
 		}
 		if (++looks > LOOKS && now() > moved + wait)
 			return false;
-		if (ms > 1000)
-			tell_runner("@wait\n");
-		sleep_ms(ms);
-		if (ms < wait * 1000 / (4 * LOOKS) && ms < 4000)
+		check_pause(ms, c->result);
+		if (ms < wait * 1000 / (4 * LOOKS) && ms < 60000)
 			ms *= 4;
 	}
 	return !*c->result->failure;
@@ -248,10 +288,11 @@ static void expect_counted(struct check *c, int sent)
 /* Returns the number of probes that the driver has sent. */
 static int expect_flow(struct check *c, const char *priority)
 {
+	int rounds = has_word(c->options, "once") ? 1 : PROBE_ROUNDS;
 	int round, sent, passed = 0;
 
-	for (round = 0; round < PROBE_ROUNDS && !passed; round++) {
-		sleep_ms(round ? ROUND_MS : 0);
+	for (round = 0; round < rounds && !passed; round++) {
+		check_pause(round ? ROUND_MS : 0, c->result);
 		sent = probe(c, priority, PROBES << round);
 		if (wait_until(c, is_delivered))
 			expect_counted(c, sent);

@@ -8,11 +8,11 @@
  */
 #include "matrix.h"
 
-#define RATE	"{10mbit|8kbit|80kbit|200kbit|200kbit|1mbit|1gbit|100gbit}"
+#define RATE	"{10mbit|8kbit|80kbit|200kbit|200kbit|1mbit|1gbit|30gbit}"
 #define TIME	"{5ms|0us|1us|1ms|100ms|1s|3s}"
 #define PACKETS	"{1000|0|1|2|10|10|100|4294967295}"
 #define BYTES	"{1m|1m|0|1|200|1600|8k|64k|4294967295}"
-#define BURST	"{2k|1|200|1600|8k|32k|1m}"
+#define BURST	"{2k|64|200|1600|8k|32k|32k|1m}"
 #define QUANTUM	"{1514|0|1|64|300|65536|1048576}"
 #define OPT(a)	"[ " a "]"
 #define LIMIT	OPT("limit " PACKETS)
@@ -61,14 +61,14 @@ static const struct kind kinds[] = {
 	  OPT("nopacing") OPT("refill_delay " TIME), NULL },
 	{ "fq_codel", LEAF, 0, CODEL FLOWS OPT("drop_batch {1|64}"), NULL },
 	{ "fq_pie", LEAF, 0, PIE FLOWS, NULL },
-	{ "gred", LEAF, 0, " setup vqs {2 default 1|1 default 0|16 default 3}"
+	{ "gred", LEAF, 0, " setup vqs {2 default 1|1 default 0|4 default 1}"
 	  OPT("grio") OPT("limit " BYTES),
-	  " vq {1|1|0|3} limit {1m|64k|4k}" RED OPT("prio {1|2}") },
+	  " vq {1|1|0} limit {1m|64k|4k}" RED OPT("prio {1|2}") },
 	{ "hfsc", CLASSES, 1, OPT("default {1|2}"),
 	  " {sc" CURVE "|rt" CURVE "|ls" CURVE "|ls" CURVE " ul" CURVE
 	  "|rt" CURVE " ls" CURVE "}" },
 	{ "hhf", LEAF, 0, LIMIT TURN OPT("hh_limit {0|1}")
-	  OPT("admit_bytes " BURST) OPT("non_hh_weight {1|100}"), NULL },
+	  OPT("admit_bytes {1|8000}") OPT("non_hh_weight {1|100}"), NULL },
 	{ "htb", CLASSES, 1, OPT("default {1|2}") OPT("direct_qlen " PACKETS),
 	  " rate " RATE " quantum {1500|64|200000}" OPT("ceil " RATE) FRAMING
 	  OPT("burst " BURST) OPT("cburst " BURST) OPT("prio {1|7}") },
@@ -88,19 +88,20 @@ static const struct kind kinds[] = {
 	  " {release_indefinite|block|release|limit 1600}" },
 	{ "prio", BANDS, 2, OPT("bands {2|3|16} priomap 1 0 1 0 1 1 0"), NULL },
 	{ "qfq", CLASSES, 1, "", " weight {1|2|1024} maxpkt {2048|512|65536}" },
-	{ "red", ONE, 1, " limit {1m|1m|0|4k}" RED
+	{ "red", ONE, 1, " limit {1m|64k|4k}" RED
 	  OPT("{ecn|ecn harddrop|adaptive}"), NULL },
 	{ "sfb", ONE, 1, LIMIT OPT("max {1|25} target {1|20}")
 	  OPT("rehash {100|600000} db {10|60000}"), NULL },
-	{ "sfq", LEAF, 0, OPT("limit {1|2|10|127}") OPT("depth {1|2|127}") TURN
+	{ "sfq", LEAF, 0, OPT("limit {2|10|127}") OPT("depth {1|2|127}") TURN
 	  OPT("perturb 1") OPT("divisor {1|2|1024}") OPT("flows {1|2|128}")
-	  OPT("headdrop") OPT("redflowlimit 8k min 1k max 3k avpkt 1k"), NULL },
+	  OPT("headdrop") OPT("redflowlimit 8000 min 1000 max 3000"), NULL },
 	{ "skbprio", LEAF, 0, LIMIT, NULL },
 	{ "taprio", QUEUES, 1, TCS " clockid CLOCK_{TAI|TAI|TAI|REALTIME}" GATES
 	  OPT("cycle-time-extension 5000000") "{|< base-time {" SOON "|1}>}",
 	  NULL },
-	{ "tbf", ONE, 1, " rate " RATE " burst " BURST " limit " BYTES FRAMING
-	  OPT("peakrate {20mbit|400kbit} mtu {1600|200|16k}"), NULL },
+	{ "tbf", ONE, 1, " rate " RATE " burst " BURST
+	  " limit {1m|1m|1m|64k|8k|1}" FRAMING
+	  OPT("peakrate {100gbit|20mbit} mtu {16k|1600|200}"), NULL },
 };
 
 const struct kind *kind_nth(unsigned int n)

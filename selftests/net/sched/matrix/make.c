@@ -15,9 +15,9 @@
 /* On a dummy only a shaper makes a backlog. */
 #define SHAPERS	"{tbf|tbf|htb|netem|cbs|hfsc}"
 #define LINKS	"{mtu {9000|256|1500|65000}|txqueuelen {10|0|1|1000}}"
-#define TRAFFIC	"{20|1|2|6|6|40|120}{|< size {40|576|1000|1400|1500}>" \
-	"|< size {1000|1500|9000}>|< size {3000|14000|64000}>[ gso 500]" \
-	"|< size {3000|14000}>< gso {1400|1400|100}>}[ flows {1|1|3}]"
+#define TRAFFIC	"{{20|1|2|6|40|120}{|< size {40|576|1000|1400|1500|9000}>}" \
+	"|{20|1|6|40}< size {1000|1400}>|{6|1|2|20}< size {3000|14000|64000}>" \
+	"{< gso {1400|500|100}>|< gso 1400>|}}[ flows {1|1|3}]"
 
 struct node {
 	const struct kind *kind;
@@ -68,14 +68,14 @@ static const char *end_of_choice(const char *at)
 }
 
 /* Makes the choices of @form from @at on. Each follows from @seed and from its
- * place, except for the third or so that a @change makes anew.
+ * place. A @change makes another choice in a quarter or a half of the places.
  */
 static void expand(char *text, const char *form, const char *at, __u64 seed,
 		   __u64 change)
 {
 	const char *choices[16];
-	__u64 luck;
-	int n;
+	__u64 luck, turn;
+	int n, pick;
 
 	for (; !strchr("|}]", *at); at++) {
 		if (!strchr("{[", *at)) {
@@ -83,20 +83,22 @@ static void expand(char *text, const char *form, const char *at, __u64 seed,
 			       *at == '<' ? '[' : *at == '>' ? ']' : *at);
 			continue;
 		}
-		luck = mix(change + (at - form));
-		if (!change || luck % 3)
-			luck = seed ? mix(seed + (at - form)) : 0;
-		luck >>= 8;
+		luck = seed ? mix(seed + (at - form)) : 0;
+		turn = mix(change + (at - form));
 		for (n = 0; !n || *at == '|'; at = end_of_choice(at + 1))
 			choices[n++] = at + 1;
-		if (*at == '}') {
-			expand(text, form, choices[luck % 4 ? luck / 4 % n : 0],
-			       seed, change);
-		} else if (luck % 3 == 1) {
-			append(text, "[");
-			expand(text, form, choices[0], seed, change);
-			append(text, "]");
+		pick = luck % 4 ? luck / 4 % n : 0;
+		if (*at == ']') {
+			choices[n++] = NULL;
+			pick = luck % 3 != 1;
 		}
+		if (change && n > 1 && turn % 4 <= change % 2)
+			pick = (pick + 1 + turn / 4 % (n - 1)) % n;
+		if (!choices[pick])
+			continue;
+		append(text, "%s", *at == ']' ? "[" : "");
+		expand(text, form, choices[pick], seed, change);
+		append(text, "%s", *at == ']' ? "]" : "");
 	}
 }
 
@@ -209,9 +211,20 @@ enum event {
 	REPEAT, EVENTS
 };
 
+/* Returns a node since the last root, and more often one of the second kind. */
+static int pick_node(struct maker *m)
+{
+	int id, tries = 2;
+
+	do {
+		id = m->root + below(m, m->last - m->root + 1);
+	} while (--tries && m->nodes[id].kind != m->kinds[1]);
+	return id;
+}
+
 static void add_event(struct maker *m, enum event event)
 {
-	int id = m->root + below(m, m->last - m->root + 1), i, end;
+	int id = pick_node(m), i, end;
 	struct node *n = &m->nodes[id];
 	int class = 1 + below(m, n->classes ?: 3);
 	const struct kind *kind = n->kind;
@@ -224,6 +237,10 @@ static void add_event(struct maker *m, enum event event)
 		break;
 	case CHANGE:
 	case RESTORE:
+		if (kind->family == CLASSES && below(m, 8)) {
+			set_class(m, "change", id, class, draw(m));
+			break;
+		}
 		set_qdisc(m, "change", id, kind->more && kind->family == LEAF &&
 			  below(m, 2) ? kind->more : kind->options, draw(m));
 		if (event == RESTORE)
@@ -266,7 +283,7 @@ static void add_event(struct maker *m, enum event event)
 		break;
 	case REPEAT:
 		end = s->count;
-		for (i = 0; i < 9 && end > 3; i++)
+		for (i = 0; i < 6 && end > 3; i++)
 			script_add(s, "%s", s->steps[end - 3 + i % 3]);
 		break;
 	default:
@@ -298,10 +315,17 @@ void make_seeded(struct script *s, unsigned long seed)
 	}
 	s->count = 0;
 	script_add(s, DEVICE, queues);
-	add_tree(&m, "add", 0, 0, root);
+	/* A shaper with its usual settings is sure to make a backlog. */
+	if (!is_root_only(m.kinds[1]) && !below(&m, 3))
+		add_tree(&m, "add", add_node(&m, "add", 0, 0, m.kinds[0], 0), 1,
+			 m.kinds[1]);
+	else
+		add_tree(&m, "add", 0, 0, root);
 
+	/* Most cases are short, because a late reset wipes a fault out. */
 	events = draw(&m) | 1 << SEND;
-	for (i = 6 + below(&m, 20); i && s->count < MOST_STEPS; i--) {
+	i = 3 + below(&m, below(&m, 4) ? 7 : 23);
+	for (add_event(&m, SEND); i && s->count < MOST_STEPS; i--) {
 		do {
 			event = below(&m, 3) ? below(&m, EVENTS) : SEND;
 		} while (!(events & 1 << event));

@@ -42,6 +42,7 @@ struct result {
 };
 
 void check_counters(const struct source *s, struct result *r);
+void check_pause(unsigned int ms, struct result *r);
 void check_rest(struct source *s, const char *options, struct result *r);
 void fail_if_dropping(struct result *r, const struct result *control);
 
@@ -95,6 +96,8 @@ void play_commands(const struct script *commands, struct record *o);
 void play(const struct script *s, struct record *o);
 
 /* shrink.c */
+void describe(const struct script *s, const char *failure, char *cause);
+void add_reason(char *reasons, const char *failure, const char *cause);
 void explain(const char *name, struct script *s, char *reasons);
 
 /* print.c */

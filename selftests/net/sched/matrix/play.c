@@ -100,7 +100,7 @@ static bool run(const char *text, struct source *source, struct result *r,
 	if (!strncmp(command, "tc ", 3))
 		return tool_run(&tc, command + 3, answer);
 	if (!strncmp(command, "sleep ", 6))
-		sleep_ms(1000 * atof(command + 6));
+		check_pause(1000 * atof(command + 6), r);
 	else if (has_word(command, "./matrix_send d0") && source->ifindex)
 		source_send(source, number_after(command, "d0", 0), command);
 	else if (has_word(command, "./matrix_check d0") && source->ifindex)
@@ -148,31 +148,44 @@ void play_commands(const struct script *commands, struct record *o)
 		copy(o->result.failure, "splat: see the kernel's log");
 }
 
+static bool drops_all(const struct record *o, const struct result *control)
+{
+	struct result result = o->result;
+
+	fail_if_dropping(&result, control);
+	return *result.failure && !*o->result.failure;
+}
+
 /* If a priority drops all at the end, the same settings are made once more, but
- * without the traffic, the flaps and the commands that were refused.
+ * without the traffic, the flaps and the commands that were refused. Only if
+ * they then pass packets is it worth giving the case more time to recover.
  */
 void play(const struct script *s, struct record *o)
 {
 	static struct script commands, calm;
 	struct record control;
-	struct result trial;
 	const char *command;
 	int i;
 
 	script_finish(s, &commands);
+	append(commands.steps[commands.count - 1], " once");
 	play_commands(&commands, o);
-	trial = o->result;
-	fail_if_dropping(&trial, NULL);
-	if (*o->result.failure || !*trial.failure)
+	if (!drops_all(o, NULL))
 		return;
 
-	for (i = calm.count = 0; i < commands.count; i++) {
+	calm.count = 0;
+	for (i = 0; i < commands.count; i++) {
 		command = commands.steps[i];
 		if (!o->refused[i] && !has_word(command, "./matrix_send") &&
 		    !has_word(command, "down") && !has_word(command, "carrier"))
 			script_add(&calm, "%s", command);
 	}
 	play_commands(&calm, &control);
-	if (!*control.refusal && !*control.result.failure)
-		fail_if_dropping(&o->result, &control.result);
+	if (*control.refusal || *control.result.failure ||
+	    !drops_all(o, &control.result))
+		return;
+
+	script_finish(s, &commands);
+	play_commands(&commands, o);
+	fail_if_dropping(&o->result, &control.result);
 }

@@ -8,8 +8,9 @@
 
 /* The most that headers and any kind of framing add to a segment. */
 #define OVERHEAD	400
-/* cbs's debt, and the probes of two rounds. */
-#define MORE_BYTES	(3000 + 2 * PROBES * (100 + OVERHEAD))
+/* The most that cbs owes, and two rounds of probes. */
+#define LEAST_BYTES	3000
+#define PROBE_BYTES	(2 * PROBES * (100 + OVERHEAD))
 /* The lead of a txtime, and then some. */
 #define MORE_SECONDS	3
 /* fq drops or holds a packet whose txtime is later than this. */
@@ -45,8 +46,13 @@ void script_read(struct script *s, const char *path)
 	fclose(file);
 }
 
+/* A shaper waits for the time of one packet, but hfsc and cake may run up a
+ * debt for all of them.
+ */
+enum { ONE_PACKET, ALL_PACKETS };
+
 struct load {
-	double bytes, seconds, seconds_per_byte;
+	double seconds, bytes[2], seconds_per_byte[2];
 };
 
 /* Each rate and each time counts, whatever it is for. */
@@ -54,18 +60,20 @@ static void add_settings(struct load *load, const char *command)
 {
 	char words[TEXT_SIZE], *rest = copy(words, command), *word, *unit;
 	const char *last = "", *before = "";
-	double n;
+	double n, *per_byte;
 
+	per_byte = &load->seconds_per_byte[has_word(command, "hfsc") ||
+					   has_word(command, "cake")];
 	for (; (word = strsep(&rest, " +")); before = last, last = word) {
 		n = strtod(word, &unit);
 		if (!(n > 0))
 			continue;
 		if (!strcmp(unit, "kbit") || !strcmp(last, "idleslope"))
-			load->seconds_per_byte += 0.008 / n;
+			*per_byte += 0.008 / n;
 		else if (!strcmp(unit, "mbit"))
-			load->seconds_per_byte += 0.000008 / n;
+			*per_byte += 0.000008 / n;
 		else if (!strcmp(unit, "bit"))
-			load->seconds_per_byte += 8 / n;
+			*per_byte += 8 / n;
 		else if (!strcmp(unit, "s") || strstr(last, "EPOCHSECONDS"))
 			load->seconds += n;
 		else if (!strcmp(unit, "ms"))
@@ -81,8 +89,10 @@ static void add_traffic(struct load *load, const char *command, char *options)
 	long segments = size / (number_after(command, "gso", 0) ?: size) + 1;
 	char priority[TEXT_SIZE] = "";
 
-	load->bytes += number_after(command, "d0", 0) *
-		       (size + segments * OVERHEAD);
+	size += segments * OVERHEAD;
+	load->bytes[ALL_PACKETS] += number_after(command, "d0", 0) * size;
+	if (load->bytes[ONE_PACKET] < size)
+		load->bytes[ONE_PACKET] = size;
 	append(priority, "priority %#lx", number_after(command, "priority", 0));
 	if (!has_word(options, priority))
 		append(options, " %s", priority);
@@ -115,7 +125,7 @@ static void release(struct script *s, const char *plug)
 static void add_check(struct script *s)
 {
 	char options[TEXT_SIZE] = "";
-	struct load load = { MORE_BYTES, 0, 0 };
+	struct load load = { .bytes = { LEAST_BYTES, PROBE_BYTES } };
 	int i, count = s->count;
 	const char *command;
 	bool has_fq = false;
@@ -138,9 +148,10 @@ static void add_check(struct script *s)
 	}
 	if (has_fq && has_word(options, "txtime"))
 		load.seconds += HORIZON_SECONDS;
-	script_add(s, "./matrix_check d0 wait %.0f%s", MORE_SECONDS +
-		   2 * (load.seconds + load.bytes * load.seconds_per_byte),
-		   options);
+	for (i = ONE_PACKET; i <= ALL_PACKETS; i++)
+		load.seconds += load.bytes[i] * load.seconds_per_byte[i];
+	script_add(s, "./matrix_check d0 wait %.0f%s",
+		   MORE_SECONDS + 2 * load.seconds, options);
 }
 
 /* The commands end with a check. One that has its options is left as it is. */

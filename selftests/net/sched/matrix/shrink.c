@@ -17,8 +17,8 @@
 
 #define MAX_CAUSES	1000
 #define CAUSES_PER_CASE	4
-/* A failure that depends on a hash or on luck does not show each time. */
-#define TRIES		2
+/* These only get the packets to where the fault is, and any of them will do. */
+#define ROUTING		"default flows priomap priority skip_sock_check txtime"
 
 /* They take the place of a qdisc that only has to be there, to refuse packets,
  * or to be a parent or a shaper. A later one does not replace an earlier one.
@@ -28,7 +28,21 @@ static const char * const stand_ins[] = {
 };
 
 #define STAND_INS	((int)ARRAY_SIZE(stand_ins))
-#define USUAL_TRAFFIC	"./matrix_send d0 40"
+/* A backlog of this much at 80 kbit/s is still there for the next command when
+ * the script is played in real time, and does not take long to leave.
+ */
+#define USUAL_BYTES	14000
+
+static const char * const plainer[][2] = {
+	{ "qdisc replace", "qdisc add" },
+	{ "carrier off", "down" },
+	{ "delay 2ms", "delay 1s" },
+	{ "rate 8kbit", "rate 80kbit" },
+	{ "rate 1mbit", "rate 80kbit" },
+	{ "rate 10mbit", "rate 80kbit" },
+	{ "m2 8kbit", "m2 80kbit" },
+	{ "m2 10mbit", "m2 80kbit" },
+};
 
 static char causes[MAX_CAUSES][TEXT_SIZE];
 static int cause_count;
@@ -116,41 +130,54 @@ static bool leave_out(char *at)
 	return at;
 }
 
-enum way { AS_ROOT = STAND_INS, AS_ADD, AS_DOWN, AS_USUAL, HALVED, WITHOUT };
+/* It takes the place of the roots before it. */
+static bool make_root(struct script *s, int i)
+{
+	char *step = s->steps[i], *at = strstr(step, "parent ");
+	char old[TEXT_SIZE] = "";
+
+	if (!at || !makes_qdisc(step))
+		return false;
+	append(old, "%.*s", (int)(strstr(at, " handle") - at), at);
+	replace(step, old, "root");
+	while (--i)
+		if (has_word(s->steps[i], "root"))
+			drop_steps(s, i, 1);
+	return true;
+}
+
+static bool send_usual_bytes(char *step)
+{
+	char old[TEXT_SIZE] = "", new[TEXT_SIZE] = "";
+
+	append(old, "send d0 %ld", number_after(step, "d0", 0));
+	append(new, "send d0 %ld",
+	       2 + USUAL_BYTES / number_after(step, "size", 100));
+	return strcmp(old, new) && replace(step, old, new);
+}
+
+enum way {
+	AS_ROOT = STAND_INS, SMALL, USUAL, PLAINER,
+	WITHOUT = PLAINER + ARRAY_SIZE(plainer), WAYS = WITHOUT + 12
+};
 
 /* Makes step @i simpler in way @how, if that can be done. */
 static bool simplify(struct script *s, int i, int how)
 {
-	char old[TEXT_SIZE] = "", new[TEXT_SIZE] = "";
 	char *step = s->steps[i], *at = step;
-	long count = number_after(step, "./matrix_send d0", 0);
 
 	if (how < STAND_INS)
 		return put_stand_in(step, how);
-	append(old, "./matrix_send d0 %ld", count);
-	switch (how) {
-	case AS_ROOT:
-		at = strstr(step, "parent ");
-		if (!at || !makes_qdisc(step))
-			return false;
-		snprintf(old, sizeof(old), "%.*s",
-			 (int)(strstr(at, " handle") - at), at);
-		replace(step, old, "root");
-		while (--i)
-			if (has_word(s->steps[i], "root"))
-				drop_steps(s, i, 1);
-		return true;
-	case AS_ADD:
-		return replace(step, "qdisc replace", "qdisc add");
-	case AS_DOWN:
-		return replace(step, "carrier off", "down");
-	case AS_USUAL:
+	if (how == AS_ROOT)
+		return make_root(s, i);
+	if (how == SMALL)
 		return leave_out(strstr(step, "[ size")) &&
-		       replace(step, old, USUAL_TRAFFIC);
-	case HALVED:
-		append(new, "./matrix_send d0 %ld", count / 2);
-		return count > 1 && replace(step, old, new);
-	}
+		       send_usual_bytes(step);
+	if (how == USUAL)
+		return send_usual_bytes(step);
+	if (how < WITHOUT)
+		return replace(step, plainer[how - PLAINER][0],
+			       plainer[how - PLAINER][1]);
 	for (; how >= WITHOUT && at; how--)
 		at = strchr(at + 1, '[');
 	return leave_out(at);
@@ -184,7 +211,7 @@ static bool shrink(struct script *s, char *failure)
 		}
 	}
 	for (i = 1; i < s->count; i++) {
-		for (n = 0; n < WITHOUT + 12 && i < s->count; n++) {
+		for (n = 0; n < WAYS && i < s->count; n++) {
 			smaller = *s;
 			if (simplify(&smaller, i, n) &&
 			    try(s, &smaller, failure)) {
@@ -201,7 +228,8 @@ static void add_feature(char *features, const char *verb, const char *what)
 	char word[TEXT_SIZE] = "";
 
 	append(word, "%s%.*s", verb, (int)strcspn(what, " ]"), what);
-	if (isalpha(*what) && !has_word(features, word))
+	if (isalpha(*what) && !has_word(features, word) &&
+	    !has_word(ROUTING, word))
 		append(features, " %s", word);
 }
 
@@ -222,12 +250,16 @@ static void add_features(char *features, const char *step)
 		add_feature(features, "", "down");
 	if (has_word(step, "d0 mtu") || has_word(step, "d0 txqueuelen"))
 		add_feature(features, "", strstr(step, "d0") + 3);
+	if (has_word(step, "size"))
+		add_feature(features, "", "size");
+	if (has_word(step, "gso"))
+		add_feature(features, "", "gso");
 	for (at = step; (at = strstr(at + 1, "[ "));)
 		add_feature(features, "", at + 2);
 }
 
 /* If there are only stand-ins, the fault is that of the shaper among them. */
-static void describe(const struct script *s, const char *failure, char *cause)
+void describe(const struct script *s, const char *failure, char *cause)
 {
 	char features[TEXT_SIZE] = "";
 	int i;
@@ -302,9 +334,8 @@ static const char *new_cause(const char *name, const struct script *s,
 	int i;
 
 	small = *s;
-	for (i = 0; i < TRIES; i++)
-		while (shrink(&small, failure))
-			;
+	while (shrink(&small, failure))
+		;
 	describe(&small, failure, cause);
 	for (i = 0; i < cause_count; i++)
 		if (fits(cause, causes[i]) && fits(causes[i], cause))
@@ -322,7 +353,7 @@ static const char *new_cause(const char *name, const struct script *s,
 	return cause;
 }
 
-static void add_reason(char *reasons, const char *failure, const char *cause)
+void add_reason(char *reasons, const char *failure, const char *cause)
 {
 	char mark[TEXT_SIZE] = "";
 

@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: GPL-2.0
+# The packets that expire in etf stay in its parent's backlog.
+ip link add d0 numtxqueues 1 up type dummy
+tc qdisc add dev d0 root handle 1: tbf rate 80kbit burst 2k limit 1m
+tc qdisc add dev d0 parent 1:1 handle 2: etf clockid CLOCK_TAI delta 0
+./matrix_send d0 142 txtime
+./matrix_check d0 wait 4 txtime
