@@ -33,7 +33,8 @@ int main(int argc, char **argv)
 	if (output) {
 		readers = read_file(argv[1], "readers");
 		add_root(readers);
-		readers = text("%s%s", readers, read_file(argv[1], "stand-ins"));
+		readers = text("%s%s", readers,
+			       read_file(argv[1], "stand-ins"));
 		note_reads(readers, "");
 		drop_unread_stores();
 		read_stubs(source);

@@ -94,7 +94,8 @@ static bool is_before(const char *name, bool member, const char *next)
 {
 	for (const char *p = code; (p = find_word(code, p, name)); p++)
 		if (member == !!strchr(".>", p[-1]) &&
-		    starts(member ? p + strlen(name) : after_arguments(p), next))
+		    starts(member ? p + strlen(name) : after_arguments(p),
+			   next))
 			return true;
 	return false;
 }
@@ -199,7 +200,8 @@ static void omit_broken_functions(struct words log)
 		error = text("%s", log.at[i]);
 		if (strstr(error, ": At top level"))
 			function = NULL;
-		sscanf(error, "%*[^:]: In function '" NAME, &function);
+		if (sscanf(error, "%*[^:]: In function '" NAME, &function) == 1)
+			continue;
 		if (!function || !strstr(error, ERROR) || !omit(function))
 			continue;
 		for (char *c = error; *c; c++)
@@ -292,7 +294,8 @@ static void print_types(FILE *to)
 			fprintf(to, "// member %s.%s\n", t->name,
 				t->members.at[j++]);
 		if (t->kind == EMBEDDED && !t->members.count)
-			add(&inert, text("%s %s *: true,", t->keyword, t->name));
+			add(&inert,
+			    text("%s %s *: true,", t->keyword, t->name));
 	}
 	fprintf(to, "#define OPAQUE_TYPES %s\n", join(inert, " "));
 }

@@ -8,6 +8,7 @@
 #include "extract.h"
 
 #define CONTEXT		160
+#define NEW_STATEMENT	"[;{}\"]|\\belse|\\(void\\)|[):]\\s*\n|\\bif \\([^\n;]*\\)"
 
 /* What comes before and after a call or a variable. */
 struct use {
@@ -15,8 +16,7 @@ struct use {
 };
 
 static const struct use unused = {
-	"([;{}\"]|\\belse|\\(void\\)|[):]\\s*\n|\\bif \\([^\n;]*\\)|"
-	"\\bunread_\\w+\\(\"\\w+\", \\w+,)\\s*$", "^\\)?;"
+	"(" NEW_STATEMENT "|\\bunread_\\w+\\(\"\\w+\", \\w+,)\\s*$", "^\\)?;"
 }, tested = {
 	"(\\b(if|likely|unlikely|WARN\\w*)\\s*\\(|!|&&|\\|\\|)\\s*$",
 	"^\\s*(\\)|&&|\\|\\|)"

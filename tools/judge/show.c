@@ -7,6 +7,9 @@
 #include "search.h"
 
 #define WIDTH	75
+#define STAND_INS	"skbs,validation,the choice of a queue,locks,atomics," \
+			"RCU,softirqs,time"
+#define AROUND_DRIVER	"the hardware,DMA,NAPI,a cure for softirq-barrier"
 #define DELAYED	"[*] delayed"
 
 static char *title_of(const struct part *part)
@@ -122,17 +125,13 @@ static struct words stand_ins_of(const struct search *s)
 		{ "netdev_queues.h", "netdev_txq_completed_mb" },
 		{ "bit operations", "?(arch_)test_and_set_bit" },
 	};
-	struct words names = {};
+	bool is_driver = s->kind && equal(s->kind, "driver");
+	struct words names = split(is_driver ? AROUND_DRIVER : "the driver",
+				   ",");
 
-	if (s->kind && equal(s->kind, "driver"))
-		names = split("the hardware,DMA,NAPI,"
-			      "a barrier that cures softirq-barrier", ",");
-	else
-		add(&names, "the driver");
 	if (s->kind)
 		add(&names, text("what the %s's file defines", s->kind));
-	add_all(&names, split("skbs,validation,the choice of a queue,locks,"
-			      "atomics,RCU,softirqs,time", ","));
+	add_all(&names, split(STAND_INS, ","));
 	for (size_t i = 0; i < ARRAY_SIZE(spares); i++)
 		if (!matches(text(" %s ", join(s->functions, " ")),
 			     text("* %s *", spares[i][1])))

@@ -65,7 +65,12 @@ struct net_device {
 	MORE_net_device
 };
 
-struct skb_shared_info { u8 tx_flags, nr_frags; u16 gso_size; MORE_skb_shared_info };
+struct skb_shared_info {
+	u8 tx_flags, nr_frags;
+	u16 gso_size;
+	MORE_skb_shared_info
+};
+
 struct gnet_stats_queue { u32 qlen, backlog, drops, requeues, overlimits; };
 struct gnet_stats_basic_packed { u64 bytes, packets; };
 struct gnet_stats_basic_sync { u64 bytes, packets; };

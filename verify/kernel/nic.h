@@ -57,7 +57,8 @@ struct {
 	(smp_store_release((u32 *)(p), value), ring_doorbell())
 #define __napi_schedule(napi) \
 	(note("NAPI is scheduled", 0), smp_store_release(&nic.napi_is_due, 1))
-#define napi_schedule(napi)	(napi_schedule_prep(napi) && __napi_schedule(napi))
+#define napi_schedule(napi) \
+	(napi_schedule_prep(napi) && __napi_schedule(napi))
 
 static inline bool napi_schedule_prep(struct napi_struct *napi)
 {

@@ -152,7 +152,8 @@ static struct Qdisc *new_qdisc(struct netdev_queue *txq, const char *name)
 
 static void set_up_bql(struct dql *dql)
 {
-	_Static_assert(sizeof(*dql) <= sizeof(queues->dql), "struct dql is big");
+	if (sizeof(*dql) > sizeof(queues->dql))
+		unmodelled("so large a struct dql");
 	dql_init(dql, HZ);
 	dql->min_limit = scenario.bulk * PACKET_LEN;
 	dql->limit = dql->min_limit;
@@ -163,12 +164,15 @@ static void set_up_bql(struct dql *dql)
 
 static void set_up_device(void)
 {
-	static struct net_device_ops ops = { (void *)driver_xmit };
+#ifdef NIC_XMIT
+	static const struct net_device_ops ops = { (void *)nic_xmit };
+#else
+	static const struct net_device_ops ops = { (void *)driver_xmit };
+#endif
 	struct netdev_queue *txq;
 	int i;
 
 #ifdef NIC_XMIT
-	ops.ndo_start_xmit = (void *)nic_xmit;
 	nic_set_up(&device);
 #endif
 	device.netdev_ops = &ops;
@@ -203,7 +207,7 @@ static void set_up_device(void)
 	scenario.spare = new_qdisc(queues, "the new qdisc");
 	scenario.qdisc_chunks += live_chunks();
 	device.qdisc = scenario.children ? scenario.spare : scenario.qdiscs[0];
-	/* Most trees have softirq-barrier, which would hide a driver's fault. */
+	/* Most trees have softirq-barrier, which hides a driver's fault. */
 	if (real_driver)
 		ordered_word = &device.qdisc->state;
 	name_place(&tx_ring.used, sizeof(long), "the ring's head");
