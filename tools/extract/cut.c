@@ -28,6 +28,14 @@ static bool is(const struct tag *tag, const char *kind)
 	return equal(tag->kind, kind);
 }
 
+enum part { TYPES, VARIABLES, FUNCTIONS };
+
+static enum part part_of(const struct tag *tag)
+{
+	return is(tag, "function") ? FUNCTIONS :
+	       is(tag, "variable") ? VARIABLES : TYPES;
+}
+
 /* ctags gives the line of the name, but the return type may be above that. */
 static int start_of_function(int line)
 {
@@ -118,15 +126,15 @@ static bool needs_no_definition(const char *line, const char *p)
 	       after[strspn(after, SPACE)] == '*';
 }
 
-static void reach(const char *word, size_t length);
+static void reach(const char *word, size_t length, bool from_type);
 
-static void reach_from(const char *line)
+static void reach_from(const char *line, bool is_type)
 {
 	const char *p = line;
 
 	while ((p = strpbrk(p, WORD))) {
 		if (!isdigit(*p) && !needs_no_definition(line, p))
-			reach(p, strspn(p, WORD));
+			reach(p, strspn(p, WORD), is_type);
 		p += strspn(p, WORD);
 	}
 }
@@ -154,19 +162,23 @@ static void want(struct tag *tag)
 	tag->wanted = true;
 	for (int line = tag->first; line <= tag->last; line++) {
 		if (!starts(lines.at[line], "# "))
-			reach_from(lines.at[line]);
+			reach_from(lines.at[line],
+				   is(tag, "struct") || is(tag, "union"));
 		if (tag->omitted && strchr(lines.at[line], '{'))
 			break;
 	}
 }
 
-/* A structure and a function may share a name, so every match is taken. */
-static void reach(const char *word, size_t length)
+/* A structure and a function may share a name, so every match is taken. A
+ * member may share one with either, but needs only types.
+ */
+static void reach(const char *word, size_t length, bool from_type)
 {
 	if (is_foreign(word, length))
 		return;
 	for (struct tag *tag = *bucket(word, length); tag; tag = tag->next)
-		if (has_name(tag, word, length))
+		if (has_name(tag, word, length) &&
+		    (!from_type || part_of(tag) == TYPES))
 			want(tag);
 }
 
@@ -353,14 +365,6 @@ static void find_reads(const struct tag *tag)
 	}
 }
 
-enum part { TYPES, VARIABLES, FUNCTIONS };
-
-static enum part part_of(const struct tag *tag)
-{
-	return is(tag, "function") ? FUNCTIONS :
-	       is(tag, "variable") ? VARIABLES : TYPES;
-}
-
 /* A definition within another is printed with that. */
 static void print_wanted(enum part part, void (*print)(const struct tag *tag))
 {
@@ -383,7 +387,7 @@ char *cut_code(void)
 
 	for (struct tag *tag = tags; tag->name; tag++)
 		tag->wanted = false;
-	reach_from(join(roots, " "));
+	reach_from(join(roots, " "), false);
 	for (struct tag *tag = tags; drops_stores && tag->name; tag++)
 		if (tag->wanted)
 			find_reads(tag);

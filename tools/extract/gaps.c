@@ -173,7 +173,8 @@ static void learn_other(const char *error)
 			&type) == 1)
 		need_type(type, POINTED_TO);
 	else if (matches(error, "*incomplete ?(element )type '*") &&
-		 sscanf(strstr(error, "type '"), "type '%m[^']", &type) == 1)
+		 sscanf(strstr(error, "{aka '") ?: strstr(error, "type '"),
+			"%*s '%m[^']", &type) == 1)
 		need_type(type, EMBEDDED);
 	else if (matches(error, "*incomplete type,storage size of *") &&
 		 sscanf(error, "%*[^']'" NAME, &name) == 1)

@@ -4,6 +4,10 @@
 // scenario: send,send,send nic napi
 /* The peer has NAPI, and takes the place of the hardware. */
 
+#ifndef DEFINES_qdisc_txq_has_no_queue
+#error this veth never stops its queue
+#endif
+
 #define NIC_XMIT			veth_xmit
 #define NIC_MAY_REFUSE
 

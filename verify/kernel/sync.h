@@ -269,6 +269,8 @@ static inline void raise_tx_softirq(void)
 	if (!irqs_disabled())
 		fail(UNPROTECTED,
 		     "raise_softirq_irqoff() is called with interrupts on", 0);
+	if (*this_softnet->output_queue_tailp)
+		fail(CRASHED, "the list of scheduled qdiscs has no end", 0);
 	this_softnet->softirq_pending = true;
 }
 
