@@ -20,7 +20,6 @@ static struct place *places;
 static struct tag *tags, *buckets[BUCKETS];
 static struct words lines, roots;
 static int tag_count;
-static bool drops_stores;
 static FILE *to;
 
 static bool is(const struct tag *tag, const char *kind)
@@ -211,12 +210,6 @@ void add_root(const char *string)
 	add(&roots, string);
 }
 
-/* They become calls of unread_store() or unread_atomic(). */
-void drop_unread_stores(void)
-{
-	drops_stores = true;
-}
-
 /* Its body becomes unmodelled(WHY_function). Returns whether that is new. */
 bool omit(const char *function)
 {
@@ -302,7 +295,7 @@ static void print_definition(const struct tag *tag)
 		return;
 	}
 	for (int i = tag->first; i <= tag->last; i++) {
-		if (!is_function || !drops_stores ||
+		if (!is_function ||
 		    (!is_replaced(lines.at[i]) &&
 		     !print_unread_store(to, lines.at[i])))
 			fputs(lines.at[i], to);
@@ -388,7 +381,7 @@ char *cut_code(void)
 	for (struct tag *tag = tags; tag->name; tag++)
 		tag->wanted = false;
 	reach_from(join(roots, " "), false);
-	for (struct tag *tag = tags; drops_stores && tag->name; tag++)
+	for (struct tag *tag = tags; tag->name; tag++)
 		if (tag->wanted)
 			find_reads(tag);
 	to = allocated(open_memstream(&code, &size));

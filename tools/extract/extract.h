@@ -27,7 +27,6 @@ void leave_out(const char *patterns);
 bool is_defined(const char *name, const char *kinds);
 bool is_stand_in(const char *name);
 void add_root(const char *string);
-void drop_unread_stores(void);
 bool omit(const char *function);
 bool omit_member(struct place place);
 char *cut_code(void);

@@ -30,8 +30,14 @@
 #define IRQ_NONE			0
 #define IRQ_HANDLED			1
 
-/* Later kernels mark a packet without an owner in its pointer's lowest bit. */
-#define xmit_skb(sq, skb, ...)	add_buffer((void *)(skb) + (__VA_ARGS__ + 0))
+/* Later kernels mark a packet that has no socket in its pointer's low bits. */
+#ifdef DEFINES_VIRTIO_ORPHAN_FLAG
+#define ORPHAN				VIRTIO_ORPHAN_FLAG
+#else
+#define ORPHAN				1
+#endif
+#define xmit_skb(sq, skb, ...) \
+	add_buffer((void *)(skb) + (__VA_ARGS__ + 0) * ORPHAN)
 
 static int add_buffer(void *buffer);
 
@@ -87,7 +93,7 @@ static bool nic_send(void)
 
 	if (at == READ_ONCE(avail->idx))
 		return false;
-	nic_sent((void *)((long)slots[at % SLOTS].data & ~1));
+	nic_sent((void *)((long)slots[at % SLOTS].data & ~ORPHAN));
 	/* Pairs with the driver's barrier after it has enabled the callback. */
 	smp_store_mb(used->idx, at + 1);
 	if (ring.event ? READ_ONCE(avail->ring[SLOTS]) == at :

@@ -90,7 +90,9 @@ static int driver_xmit(struct sk_buff *skb, struct net_device *dev)
 		return NETDEV_TX_BUSY;
 	}
 	check_send(skb, txq);
-	consume(packet_of(skb), TRANSMITTED);
+	consume(packet_of(skb), driver.frees_later ? SENT : TRANSMITTED);
+	if (driver.frees_later)
+		dev_kfree_skb_irq(skb);
 	driver.expects_more = more;
 	if (tx_ring.exists) {
 		post(txq);

@@ -109,6 +109,10 @@ static inline void rtnl_kfree_skbs(struct sk_buff *skb, struct sk_buff *last)
 	}
 }
 
+#define __kfree_skb(skb)			kfree_skb(skb)
+#define __kfree_skb_defer(skb)			kfree_skb(skb)
+#define __kfree_skb_flush			nothing
+#define __napi_kfree_skb(skb, reason)		kfree_skb(skb)
 #define consume_skb(skb)			kfree_skb(skb)
 #define kfree_skb_reason(skb, ...)		kfree_skb(skb)
 #define kfree_skb_list_reason(skb, ...)		kfree_skb_list(skb)

@@ -11,8 +11,8 @@
 #define skb_at(index)	((struct sk_buff *)chunks[FIRST_PACKET + (index)])
 #define fate_at(index)	freed_chunks[FIRST_PACKET + (index)]
 
-/* An odd one makes the machine refuse every access to the skb. A real driver
- * frees a packet that its hardware has SENT.
+/* An odd one makes the machine refuse every access to the skb. One that is
+ * only SENT has yet to be freed.
  */
 enum fate { UNSENT, TRANSMITTED, QUEUED, DROPPED, SENT };
 
@@ -31,7 +31,7 @@ struct driver {
 	long down;		/* dev_deactivate() has returned */
 	long frozen;		/* netif_tx_lock() has returned */
 	long expects_more;	/* so the hardware has not been told yet */
-	long live_queues;
+	long live_queues, frees_later;
 	long last[CPUS + 1][BANDS][QUEUES];
 	bool keeps_order, loses_queues;
 } driver;

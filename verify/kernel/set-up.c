@@ -31,7 +31,7 @@ static const struct {
 	{ "locked", &scenario.locked }, { "restarts", &driver.restarts },
 	{ "fifo", &scenario.fifo }, { "bands", &scenario.bands },
 	{ "invalid", &driver.invalid }, { "segmented", &driver.segmented },
-	{ "slots", &tx_ring.slots },
+	{ "slots", &tx_ring.slots }, { "frees-later", &driver.frees_later },
 };
 
 long strtol(const char *text, char **end, int base);
