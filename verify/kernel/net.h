@@ -11,8 +11,7 @@ struct sk_buff {
 	struct net_device *dev;
 	struct sock *sk;
 	char cb[48] __attribute((aligned(8)));
-	unsigned int len, data_len, truesize, priority;
-	s64 tstamp;
+	unsigned int len, priority;
 	u16 queue_mapping;
 	u8 fclone, ip_summed, xmit_more;
 	refcount_t users;
