@@ -76,13 +76,18 @@ static void need_type(const char *type, unsigned int kind)
 	}
 }
 
+static char *line_up_to(const char *p)
+{
+	const char *line = memrchr(code, '\n', p - code) ?: code;
+
+	return text("%.*s", (int)(p - line), line);
+}
+
 /* The compiler names the member or the variable, and not its type. */
 static void need_type_of(const char *name)
 {
 	for (const char *p = code; (p = find_word(code, p, name)); p++) {
-		const char *line = memrchr(code, '\n', p - code) ?: code;
-		char *type = text("%.*s", (int)(p - line), line);
-		char *words = join(split(type, SPACE "(,"), " ");
+		char *words = join(split(line_up_to(p), SPACE "(,"), " ");
 
 		if (matches(words, "?(* )@(struct|union|enum) +([[:alnum:]_])"))
 			need_type(words, EMBEDDED);
@@ -113,6 +118,10 @@ static const char *guess_type(const char *name, bool member)
 		open_type("struct", type, EMBEDDED);
 		return text("struct %s", type);
 	}
+	for (const char *p = code; (p = find_word(code, p, name)); p++)
+		if (matches(line_up_to(p), "*atomic_*&*([!& ])") &&
+		    strchr("),", p[strlen(name)]))
+			return "struct { long counter; }";
 	return is_before(name, member, "[") ? "long *" : "long";
 }
 

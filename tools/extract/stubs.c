@@ -16,7 +16,9 @@ struct use {
 };
 
 static const struct use unused = {
-	"(" NEW_STATEMENT "|\\bunread_\\w+\\(\"\\w+\", \\w+,)\\s*$", "^\\)?;"
+	"(" NEW_STATEMENT ")\\s*$", "^;"
+}, in_unread_store = {
+	"\\bunread_(store|atomic)\\([^\n?&|(]*$", "^[^\n?&|]*\n"
 }, tested = {
 	"(\\b(if|likely|unlikely|WARN\\w*)\\s*\\(|!|&&|\\|\\|)\\s*$",
 	"^\\s*(\\)|&&|\\|\\|)"
@@ -131,7 +133,8 @@ char *stub_function(const char *code, const char *name, const char *type)
 	for (const char *p = code; (p = find_word(code, p, name)); p++) {
 		tests += is_use(code, p, &tested);
 		others += !is_use(code, p, &tested) &&
-			  !is_use(code, p, &unused);
+			  !is_use(code, p, &unused) &&
+			  !is_use(code, p, &in_unread_store);
 	}
 	if (equal(kind, "trap") || others || !all)
 		return text("%s ((%s)unmodelled(\"%s()\"))", head, type, name);

@@ -9,9 +9,9 @@
 
 #define GROUPS		12
 #define TARGET		"([A-Za-z_]\\w*((->|\\.)\\w+)*)"
-#define INDEX		"(\\[\\w+\\])?"
+#define INDEX		"(\\[\\w+\\]|\\[\\w*smp_processor_id\\(\\)\\])*"
 #define VALUE		"([^=;][^;]*)"
-#define ATOMIC		"atomic(64|_long)?_"
+#define ATOMIC		"atomic(_long)?_"
 #define PER_CPU		"(__|raw_|)this_cpu_"
 #define STATEMENT(text)	"^\\s*" text ";\\s*$"
 
@@ -103,7 +103,8 @@ void note_statement(const char *line)
 		return;
 	/* The old value may go into the new one, but not into a call. */
 	if (parse(line, &store) &&
-	    !(strchr(store.value, '(') && strstr(store.value, store.name)))
+	    !(strchr(store.value, '(') &&
+	      find_word(store.value, store.value, store.name)))
 		note_reads(line, store.name);
 	else
 		note_reads(line, "");

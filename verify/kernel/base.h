@@ -24,6 +24,7 @@
 #define s64		int64_t
 #define gfp_t		int
 #define BITS_PER_LONG	64
+#define NR_CPUS		CPUS
 #define PAGE_SIZE	4096
 
 /* So that an access in a helper is reported at the helper's caller. */

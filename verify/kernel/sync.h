@@ -45,16 +45,15 @@ struct atomic_long { long counter; };
 	 access(OP_FETCH_ADD, &(v)->counter, 0, n))
 #define atomic_inc_return(v)	atomic_add_return(1, v)
 #define atomic_dec_and_test(v)	(!atomic_add_return(-1, v))
+#define atomic_dec_return(v)	atomic_add_return(-1, v)
+#define atomic_or(bits, v)	access(OP_SET_BITS, &(v)->counter, bits, -1)
 #define atomic_long_inc		atomic_inc
+#define atomic_long_dec		atomic_dec
 #define atomic_long_inc_return	atomic_inc_return
 #define atomic_long_add		atomic_add
+#define atomic_long_sub		atomic_sub
 #define atomic_long_read	atomic_read
 #define atomic_long_set		atomic_set
-#define atomic64_t		atomic_long_t
-#define atomic64_add		atomic_add
-#define atomic64_inc		atomic_inc
-#define atomic64_read		atomic_read
-#define atomic64_set		atomic_set
 #define ATOMIC_INIT(n)		{ n }
 #define ATOMIC_LONG_INIT	ATOMIC_INIT
 #define ATOMIC64_INIT		ATOMIC_INIT
@@ -74,7 +73,7 @@ struct atomic_long { long counter; };
 void *ordered_word;
 
 /* The atomic bit operations are the tree's. The generic ones use these. */
-#define atomic_long_or(bits, v)	access(OP_SET_BITS, &(v)->counter, bits, -1)
+#define atomic_long_or		atomic_or
 #define atomic_long_andnot(bits, v)					\
 	access((void *)(v) == ordered_word ? OP_SWAP_BITS : OP_SET_BITS, \
 	       &(v)->counter, bits, 0)
