@@ -11,6 +11,14 @@ struct {
 #define free_slots() \
 	(tx_ring.slots - (READ_ONCE(tx_ring.used) - READ_ONCE(tx_ring.cleaned)))
 
+/* A backport of netdev_queues.h may lack this one. */
+#ifndef netif_txq_completed_wake
+#define netif_txq_completed_wake(txq, packets, bytes, room, enough)	\
+	(netdev_tx_completed_queue(txq, packets, bytes), smp_mb(),	\
+	 (room) >= (enough) && netif_tx_queue_stopped(txq) ?		\
+	 netif_tx_wake_queue(txq) : 0)
+#endif
+
 static void stop_queue(struct netdev_queue *txq)
 {
 	netif_tx_stop_queue(txq);

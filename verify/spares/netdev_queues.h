@@ -9,8 +9,3 @@
 
 #define netif_txq_maybe_stop(txq, room, needed, enough)			\
 	((room) < (needed) ? netif_txq_try_stop(txq, room, enough) : 0)
-
-#define netif_txq_completed_wake(txq, packets, bytes, room, enough)	\
-	(netdev_tx_completed_queue(txq, packets, bytes), smp_mb(),	\
-	 (room) >= (enough) && netif_tx_queue_stopped(txq) ?		\
-	 netif_tx_wake_queue(txq) : 0)
