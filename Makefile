@@ -8,7 +8,7 @@ export PREFIX DESTDIR
 # The files of tests/, by what they need. In each group the longest comes first.
 # Guests that race need the machine to themselves.
 GUEST = prove selftests install
-TOOL = verify search subjects series verdicts lint apply losses compose vendors submit bench runner status \
+TOOL = matrix-seeds verify search subjects series verdicts lint apply losses compose vendors submit bench runner status \
 	sources commands export watch matrix proofs nics kbuild
 NOTHING = scenarios layers
 LONG = mutants qdiscs kernels builds devices watch-guests matrix-guests soak

@@ -129,7 +129,7 @@ static void run_fixed(const char *name)
 	failure = o.result.failure;
 	if (!has_word(stack, "blackhole"))
 		fail_if_dropping(&o.result, NULL);
-	if (*o.refusal && !o.begun)
+	if (*o.refusal && !o.has_sent)
 		*failure = '\0';
 	else if (*o.refusal && !*failure)
 		append(failure, "error: %s", o.refusal);
@@ -147,7 +147,7 @@ static void run_file(const char *path)
 	replace(name, ".sh", "");
 	script_read(&script, path);
 	play(&script, &o);
-	report_script(name, o.result.failure, o.refused[0] ? o.refusal : "");
+	report_script(name, o.result.failure, o.has_device ? "" : o.refusal);
 }
 
 static void run_case(const char *name)

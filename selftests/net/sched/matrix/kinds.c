@@ -33,7 +33,9 @@
 #define GATE(mask) " sched-entry S " mask " {8000000|1000000|5000000|90000000}"
 #define GATES	"{" GATE("7") GATE("0") "|" GATE("1") GATE("6") "|" GATE("7") \
 		"|" GATE("4") GATE("3") GATE("5") "}"
-#define SOON	"$((EPOCHSECONDS+{1|3|10}))000000000"
+#define SOON	"< base-time $((EPOCHSECONDS+{1|1|8|20}))000000000>"
+#define START	"{|" SOON "|" SOON "|" SOON "|< base-time 1>}"
+#define SCHEDULE " clockid CLOCK_TAI" GATES START
 
 static const struct kind kinds[] = {
 	{ "bfifo", LEAF, 0, OPT("limit " BYTES), NULL },
@@ -61,9 +63,9 @@ static const struct kind kinds[] = {
 	  OPT("nopacing") OPT("refill_delay " TIME), NULL },
 	{ "fq_codel", LEAF, 0, CODEL FLOWS OPT("drop_batch {1|64}"), NULL },
 	{ "fq_pie", LEAF, 0, PIE FLOWS, NULL },
-	{ "gred", LEAF, 0, " setup vqs {2 default 1|1 default 0|4 default 1}"
+	{ "gred", LEAF, 0, " setup vqs {{2|16} default 1|1 default 0}"
 	  OPT("grio") OPT("limit " BYTES),
-	  " vq {1|1|0} limit {1m|64k|4k}" RED OPT("prio {1|2}") },
+	  " vq {1|1|1|0} limit {1m|64k|4k}" RED OPT("prio {1|2}") },
 	{ "hfsc", CLASSES, 1, OPT("default {1|2}"),
 	  " {sc" CURVE "|rt" CURVE "|ls" CURVE "|ls" CURVE " ul" CURVE
 	  "|rt" CURVE " ls" CURVE "}" },
@@ -96,9 +98,8 @@ static const struct kind kinds[] = {
 	  OPT("perturb 1") OPT("divisor {1|2|1024}") OPT("flows {1|2|128}")
 	  OPT("headdrop") OPT("redflowlimit 8000 min 1000 max 3000"), NULL },
 	{ "skbprio", LEAF, 0, LIMIT, NULL },
-	{ "taprio", QUEUES, 1, TCS " clockid CLOCK_{TAI|TAI|TAI|REALTIME}" GATES
-	  OPT("cycle-time-extension 5000000") "{|< base-time {" SOON "|1}>}",
-	  NULL },
+	{ "taprio", QUEUES, 1, TCS SCHEDULE
+	  OPT("cycle-time-extension {9000000000|5000000}"), SCHEDULE },
 	{ "tbf", ONE, 1, " rate " RATE " burst " BURST
 	  " limit {1m|1m|1m|64k|8k|1}" FRAMING
 	  OPT("peakrate {100gbit|20mbit} mtu {16k|1600|200}"), NULL },

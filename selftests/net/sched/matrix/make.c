@@ -8,7 +8,7 @@
 #define MAX_DEPTH	3
 #define TX_QUEUES	4
 /* script_finish() needs the rest. */
-#define MOST_STEPS	(MAX_STEPS / 2)
+#define MOST_STEPS	(MAX_STEPS / 3)
 
 #define DEVICE	"ip link add d0 numtxqueues %d up type dummy"
 #define STAB	"[ stab overhead {24|100} {mpu 64|linklayer atm}]"
@@ -190,9 +190,11 @@ static void add_tree(struct maker *m, const char *verb, int parent, int class,
 		return;
 	id = add_node(m, verb, parent, class, kind, draw(m));
 	n = &m->nodes[id];
+	/* An old taprio's first children are in the way. */
+	verb = kind->family == QUEUES ? "replace" : "add";
 	for (i = 1; i <= n->classes && n->depth < MAX_DEPTH; i++)
 		if (below(m, 4 + 2 * n->depth) < (i == kind->usual ? 3 : 1))
-			add_tree(m, "add", id, i, m->kinds[below(m, 4)]);
+			add_tree(m, verb, id, i, m->kinds[below(m, 4)]);
 }
 
 static void send_to(struct maker *m, int id, int class)
@@ -222,6 +224,20 @@ static int pick_node(struct maker *m)
 	return id;
 }
 
+static void add_event(struct maker *m, enum event event);
+
+static void add_flap(struct maker *m)
+{
+	bool down = below(m, 4);
+
+	script_add(m->script, "ip link set d0 %s",
+		   down ? "down" : "carrier off");
+	if (!below(m, 4))
+		add_event(m, below(m, FLAP));
+	script_add(m->script, "ip link set d0 %s",
+		   down ? "up" : "carrier on; sleep 2");
+}
+
 static void add_event(struct maker *m, enum event event)
 {
 	int id = pick_node(m), i, end;
@@ -236,15 +252,16 @@ static void add_event(struct maker *m, enum event event)
 			   choose("{0.1|0.01|0.5|2|5|12}", draw(m), 0));
 		break;
 	case CHANGE:
-	case RESTORE:
-		if (kind->family == CLASSES && below(m, 8)) {
+		if (kind->family == CLASSES)
 			set_class(m, "change", id, class, draw(m));
-			break;
-		}
-		set_qdisc(m, "change", id, kind->more && kind->family == LEAF &&
-			  below(m, 2) ? kind->more : kind->options, draw(m));
-		if (event == RESTORE)
-			set_node(m, "change", id);
+		else
+			set_qdisc(m, "change", id, kind->more && below(m, 2) ?
+				  kind->more : kind->options, draw(m));
+		break;
+	case RESTORE:
+		send_to(m, id, class);
+		set_qdisc(m, "change", id, kind->options, draw(m) | 1);
+		set_node(m, "change", id);
 		break;
 	case CLASS:
 		if (kind->family != CLASSES)
@@ -271,12 +288,10 @@ static void add_event(struct maker *m, enum event event)
 			script_add(s, "tc filter del dev d0 parent %x:", id);
 		break;
 	case FLAP:
-		i = below(m, 4);
-		script_add(s, "ip link set d0 %s", i ? "down" : "carrier off");
-		if (!below(m, 3))
-			add_event(m, below(m, FLAP));
-		script_add(s, "ip link set d0 %s",
-			   i ? "up" : "carrier on; sleep 2");
+		for (i = 1 + below(m, 2) * below(m, 4); i; i--) {
+			add_event(m, below(m, 3) ? SEND : SLEEP);
+			add_flap(m);
+		}
 		break;
 	case LINK:
 		script_add(s, "ip link set d0 %s", choose(LINKS, draw(m), 0));
@@ -291,24 +306,39 @@ static void add_event(struct maker *m, enum event event)
 	}
 }
 
+static size_t row_length(const struct kind *kind)
+{
+	return strlen(kind->options) + strlen(kind->more ?: "");
+}
+
+/* A qdisc with many parameters has more ways to go wrong. */
+static const struct kind *pick_kind(struct maker *m)
+{
+	const struct kind *one, *other;
+	int count = 0;
+
+	while (kind_nth(count))
+		count++;
+	one = kind_nth(below(m, count));
+	other = kind_nth(below(m, count));
+	return below(m, 3) && row_length(other) > row_length(one) ? other : one;
+}
+
 void make_seeded(struct script *s, unsigned long seed)
 {
 	struct maker m = { .script = s, .state = mix(seed), .txtime = "" };
-	int events, count, i, queues = below(&m, 2) ? 1 : TX_QUEUES;
+	int events, i, queues = below(&m, 2) ? 1 : TX_QUEUES;
 	const struct kind *root;
 	enum event event;
 
-	for (count = 0; kind_nth(count); count++)
-		;
 	m.kinds[0] = kind_in(choose(SHAPERS, draw(&m), 0));
-	m.kinds[1] = kind_nth(below(&m, count));
-	m.kinds[2] = below(&m, 2) ? kind_nth(below(&m, count)) : m.kinds[1];
-	m.kinds[3] = below(&m, 2) ? kind_nth(below(&m, count)) : m.kinds[1];
+	for (i = 1; i < 4; i++)
+		m.kinds[i] = i > 1 && below(&m, 2) ? m.kinds[1] : pick_kind(&m);
 	root = m.kinds[below(&m, 2) * below(&m, 4)];
 	for (i = 1; i < 4; i++) {
 		if (m.kinds[i]->family == QUEUES)
 			queues = TX_QUEUES;
-		if (is_root_only(m.kinds[i]) && below(&m, 2))
+		if (is_root_only(m.kinds[i]) && (i == 1 || below(&m, 2)))
 			root = m.kinds[i];
 		if (!strcmp(m.kinds[i]->name, "etf"))
 			m.txtime = "[ txtime]";
@@ -323,7 +353,7 @@ void make_seeded(struct script *s, unsigned long seed)
 		add_tree(&m, "add", 0, 0, root);
 
 	/* Most cases are short, because a late reset wipes a fault out. */
-	events = draw(&m) | 1 << SEND;
+	events = draw(&m) | 1 << SEND | 1 << (CHANGE + below(&m, 2));
 	i = 3 + below(&m, below(&m, 4) ? 7 : 23);
 	for (add_event(&m, SEND); i && s->count < MOST_STEPS; i--) {
 		do {
@@ -334,8 +364,7 @@ void make_seeded(struct script *s, unsigned long seed)
 }
 
 /* Fills each class that the packets may go to. */
-static int add_stack(struct maker *m, const char *verb, int parent, int class,
-		     const char *stack)
+static int add_stack(struct maker *m, int parent, int class, const char *stack)
 {
 	const char *rest = strchrnul(stack, ' ');
 	char name[TEXT_SIZE] = "";
@@ -344,29 +373,30 @@ static int add_stack(struct maker *m, const char *verb, int parent, int class,
 
 	append(name, "%.*s", (int)(rest - stack), stack);
 	kind = kind_in(name);
-	id = add_node(m, verb, parent, class, kind, 0);
+	id = add_node(m, "replace", parent, class, kind, 0);
 	for (i = 1; *rest && i <= m->nodes[id].classes; i++)
 		if (i == kind->usual || kind->family == QUEUES)
-			add_stack(m, "add", id, i, rest + 1);
+			add_stack(m, id, i, rest + 1);
 	return id;
 }
 
 /* The backlog of @stack is drained, reset and replaced. */
 static void add_round(struct maker *m, int parent, const char *stack)
 {
-	int id = add_stack(m, "replace", parent, 1, stack), step;
+	int id = add_stack(m, parent, 1, stack), step;
 	const struct kind *kind = m->nodes[id].kind;
 
 	for (step = 0; step < 3; step++) {
 		script_add(m->script, "./matrix_send d0 20 size 1000%s",
 			   m->txtime);
-		if (step == 1)
-			script_add(m->script, "ip link set d0 down; %s",
-				   "ip link set d0 up");
-		else if (step == 2 && strchr(stack, ' '))
-			add_stack(m, "replace", id, kind->usual, "pfifo");
-		else if (step == 2)
-			add_stack(m, "replace", parent, 1, stack);
+		if (step == 1) {
+			script_add(m->script, "ip link set d0 down");
+			script_add(m->script, "ip link set d0 up");
+		} else if (step == 2 && strchr(stack, ' ')) {
+			add_stack(m, id, kind->usual, "pfifo");
+		} else if (step == 2) {
+			add_stack(m, parent, 1, stack);
+		}
 		script_add(m->script, "./matrix_check d0");
 	}
 }
@@ -388,7 +418,7 @@ void make_fixed(struct script *s, const char *stack)
 	for (i = 0; (kind = kind_nth(i)); i++)
 		if (is_root_only(kind) && has_word(stack, kind->name))
 			return;
-	i = add_stack(&m, "replace", 0, 0, "htb");
+	i = add_stack(&m, 0, 0, "htb");
 	script_add(s, "tc class change dev d0 classid %x:1 htb rate 1mbit", i);
 	add_round(&m, i, stack);
 }

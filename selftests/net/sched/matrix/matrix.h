@@ -87,9 +87,9 @@ void make_fixed(struct script *s, const char *stack);
 /* play.c */
 struct record {
 	struct result result;	/* of the last check */
-	bool refused[MAX_STEPS];
+	int refusals;
 	char refusal[TEXT_SIZE];	/* the first */
-	bool begun;			/* packets were sent before that */
+	bool has_device, has_sent;	/* before that */
 };
 
 void play_commands(const struct script *commands, struct record *o);

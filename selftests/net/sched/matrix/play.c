@@ -130,14 +130,16 @@ void play_commands(const struct script *commands, struct record *o)
 	*o = (struct record){};
 	for (i = 0; i < commands->count && !*o->result.failure; i++) {
 		command = commands->steps[i];
-		o->begun |= !*o->refusal && has_word(command, "./matrix_send");
-		o->refused[i] = !run(command, &source, &o->result, answer);
-		if (o->refused[i] && !*o->refusal)
+		if (!o->refusals && has_word(command, "./matrix_send"))
+			o->has_sent = true;
+		if (!run(command, &source, &o->result, answer) &&
+		    !o->refusals++)
 			append(o->refusal, "%s: %s", command, answer);
-		if (!i && o->refused[i])
+		if (!i && o->refusals)
 			return;
 		if (!i)
 			source_open(&source, "d0", false);
+		o->has_device = true;
 		if (!*o->result.failure)
 			check_counters(&source, &o->result);
 	}
@@ -157,18 +159,20 @@ static bool drops_all(const struct record *o, const struct result *control)
 }
 
 /* If a priority drops all at the end, the same settings are made once more, but
- * without the traffic, the flaps and the commands that were refused. Only if
- * they then pass packets is it worth giving the case more time to recover.
+ * without the traffic and the flaps. Only if they then pass packets is it worth
+ * giving the case more time to recover.
  */
 void play(const struct script *s, struct record *o)
 {
 	static struct script commands, calm;
 	struct record control;
 	const char *command;
+	char *check;
 	int i;
 
 	script_finish(s, &commands);
-	append(commands.steps[commands.count - 1], " once");
+	check = commands.steps[commands.count - 1];
+	append(check, " once");
 	play_commands(&commands, o);
 	if (!drops_all(o, NULL))
 		return;
@@ -176,12 +180,15 @@ void play(const struct script *s, struct record *o)
 	calm.count = 0;
 	for (i = 0; i < commands.count; i++) {
 		command = commands.steps[i];
-		if (!o->refused[i] && !has_word(command, "./matrix_send") &&
+		/* It may drop a packet whose txtime is at a closed gate. */
+		if (has_word(command, "taprio") && has_word(check, "txtime"))
+			return;
+		if (!has_word(command, "./matrix_send") &&
 		    !has_word(command, "down") && !has_word(command, "carrier"))
 			script_add(&calm, "%s", command);
 	}
 	play_commands(&calm, &control);
-	if (*control.refusal || *control.result.failure ||
+	if (control.refusals != o->refusals || *control.result.failure ||
 	    !drops_all(o, &control.result))
 		return;
 

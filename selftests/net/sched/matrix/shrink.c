@@ -86,7 +86,7 @@ static void failure_of(const struct script *s, char *failure)
 	}
 	tell_runner("%s\n", key);
 	play(s, &record);
-	if (record.refused[0])
+	if (!record.has_device)
 		errx(2, "%s", record.refusal);
 	copy(failure, record.result.failure);
 }
@@ -183,13 +183,18 @@ static bool simplify(struct script *s, int i, int how)
 	return leave_out(at);
 }
 
+static bool is_alike(const char *failure, const char *other)
+{
+	return !strncmp(failure, other, strcspn(other, ":") + 1);
+}
+
 /* Takes @smaller for @s if it fails in the same way. */
 static bool try(struct script *s, const struct script *smaller, char *failure)
 {
 	char other[TEXT_SIZE];
 
 	failure_of(smaller, other);
-	if (strncmp(other, failure, strcspn(failure, ":") + 1))
+	if (!is_alike(other, failure))
 		return false;
 	*s = *smaller;
 	copy(failure, other);
@@ -300,27 +305,24 @@ static void remove_cause(struct script *s, const char *cause)
 	}
 }
 
-/* Returns the known cause without which @s does not have this @failure. It then
- * leaves @s without that, and @next with the failure that remains.
+/* Takes the known causes out of @s, until it no longer has such a @failure.
+ * Returns the last of them, and leaves the failure that remains in @next.
  */
-static const char *find_cause(struct script *s, const char *failure, char *next)
+static const char *find_cause(struct script *s, char *failure, char *next)
 {
-	static struct script rest;
 	char all[TEXT_SIZE];
 	int i;
 
-	describe(s, failure, all);
 	/* A later one is no special case of an earlier one. */
 	for (i = cause_count; i--;) {
+		describe(s, failure, all);
 		if (!fits(causes[i], all))
 			continue;
-		rest = *s;
-		remove_cause(&rest, causes[i]);
-		failure_of(&rest, next);
-		if (strcmp(next, failure)) {
-			*s = rest;
+		remove_cause(s, causes[i]);
+		failure_of(s, next);
+		if (!is_alike(next, failure))
 			return causes[i];
-		}
+		copy(failure, next);
 	}
 	return NULL;
 }
