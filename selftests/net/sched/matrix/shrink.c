@@ -298,8 +298,13 @@ static void remove_cause(struct script *s, const char *cause)
 		step = s->steps[i];
 		*features = '\0';
 		add_features(features, step);
-		if (has_word(features, feature) &&
-		    !leave_out(strstr(step, option)) &&
+		if (!has_word(features, feature))
+			continue;
+		/* Small packets still make the backlog. */
+		if (has_word("gso size", feature))
+			simplify(s, i, SMALL);
+		if (!leave_out(strstr(step, option)) &&
+		    !has_word(step, "./matrix_send") &&
 		    !(kind_in(feature) && put_stand_in(step, STAND_INS - 1)))
 			drop_steps(s, i, 1);
 	}
