@@ -112,7 +112,9 @@ static void run_seed(long seed)
 	report(name, reasons, lacking);
 }
 
-/* Its settings are known to be right, and to pass packets. */
+/* Its settings are known to be right, and to pass packets. The kernel may lack
+ * its qdiscs, or the shaper of the second round.
+ */
 static void run_fixed(const char *name)
 {
 	char stack[TEXT_SIZE] = "", *failure;
@@ -131,7 +133,8 @@ static void run_fixed(const char *name)
 		fail_if_dropping(&o.result, NULL);
 	if (*o.refusal && !o.has_sent)
 		*failure = '\0';
-	else if (*o.refusal && !*failure)
+	else if (*o.refusal && !*failure && !strstr(o.refusal, " htb") &&
+		 !has_word(o.refusal, "matchall"))
 		append(failure, "error: %s", o.refusal);
 	if (*failure)
 		print_script(name, &script, failure);
