@@ -14,7 +14,7 @@ TESTS = $(call programs,$(SELFTESTS))
 LIBRARY = src/library.a
 
 guest: init $(TESTS)
-benchmarks: init bench count.so profile.so
+benchmarks: init bench count.so
 
 $(LIBRARY): $(call objects,$(SELFTESTS)/*)
 src/tools.a: $(call objects,src/tools/lib)

@@ -10,6 +10,15 @@
 
 #include "bench.h"
 
+/* This one is in the kernel: see bench/uml/loads.c. */
+static void bench_uml(void)
+{
+	static char samples[65536];
+
+	must(read_file("/proc/qdisc_bench", samples, sizeof(samples)), "run it");
+	fputs(samples, stdout);
+}
+
 static const struct benchmark {
 	const char *name;
 	void (*run)(void);
@@ -18,9 +27,9 @@ static const struct benchmark {
 	{ "latency", bench_latency },
 	{ "link", bench_link },
 	{ "pktgen", bench_pktgen },
-	{ "profile", bench_profile },
 	{ "ramp", bench_ramp },
 	{ "repeat", bench_repeat },
+	{ "uml", bench_uml },
 };
 
 void emit(const char *benchmark, int point, const char *metric, double value)

@@ -7,7 +7,6 @@
 void emit(const char *benchmark, int point, const char *metric, double value);
 
 void bench_pktgen(void);
-void bench_profile(void);
 void bench_exact(void);
 void bench_link(void);
 void bench_repeat(void);

@@ -152,23 +152,3 @@ void bench_exact(void)
 	emit("exact", 1, "instructions/packet", with);
 	emit("exact", 1, "qdisc-instructions/packet", with - without);
 }
-
-/* For bench/plugin/profile.c, whose addresses need the kernel's symbols. */
-void bench_profile(void)
-{
-	FILE *symbols = fopen("/proc/kallsyms", "r");
-	char line[256];
-
-	if (!symbols)
-		fail("/proc/kallsyms: %m");
-	name = getenv("NETIF");
-	set_up();
-	add_qdisc();
-	configure(1, EXACT_PACKETS);
-	mark();
-	command("pgctrl start");
-	mark();
-	while (fgets(line, sizeof(line), symbols))
-		fputs(line, stdout);
-	fflush(stdout);
-}

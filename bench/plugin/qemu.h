@@ -17,7 +17,6 @@ void qemu_plugin_register_vcpu_insn_exec_cb(struct insn *insn,
 					    void (*fn)(unsigned int cpu,
 						       void *data),
 					    int flags, void *data);
-__u64 qemu_plugin_tb_vaddr(const struct block *block);
 size_t qemu_plugin_tb_n_insns(const struct block *block);
 struct insn *qemu_plugin_tb_get_insn(const struct block *block, size_t n);
 const __u8 *qemu_plugin_insn_data(const struct insn *insn);

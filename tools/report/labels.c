@@ -11,6 +11,7 @@ static const struct kind {
 	bool by_threads;
 } kinds[] = {
 	{ "exact", ", %ld CPU", "", false },
+	{ "uml-", ", senders: %ld", "Mpps", true },
 	{ "harness", ", threads: %ld", "Mpps", true },
 	{ "full-", ", threads: %ld", NULL, true },
 	{ "load-", ", load: %ld%%", NULL, false },

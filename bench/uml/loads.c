@@ -1,0 +1,252 @@
+// SPDX-License-Identifier: GPL-2.0
+/* Reading /proc/qdisc_bench runs each load through a qdisc, and gives the
+ * samples. The senders are not pktgen's, because that has no GSO and no socket
+ * buffer, and its timestamps are in microseconds.
+ */
+#include <linux/delay.h>
+#include <linux/kthread.h>
+#include <linux/proc_fs.h>
+#include <linux/rtnetlink.h>
+#include <linux/sort.h>
+#include <net/ip.h>
+#include <net/pkt_sched.h>
+#include <net/udp.h>
+
+#include "qdisc_bench.h"
+
+#define HEADERS		(ETH_HLEN + sizeof(struct iphdr) + sizeof(struct udphdr))
+#define GSO_SEGMENTS	8
+#define STAMP_EVERY	16
+#define HOPS		4000
+#define FAR_NS		80
+#define WARM_UP_US	15000
+#define MEASURE_US	40000
+#define MAX_OUTPUT	65536
+
+static char *qdisc = "pfifo_fast";
+module_param(qdisc, charp, 0);
+
+static const struct load {
+	const char *name;
+	unsigned int mbit;	/* of the NIC's link, or 0 for the dummy */
+	unsigned int window;	/* the most that a sender has on their way */
+	unsigned int work_ns;	/* between two packets */
+	bool gso, stacked;
+} loads[] = {
+	{ "dummy" },
+	{ "dummy-work",	.window = 256, .work_ns = 500 },
+	{ "nic",	100000, 256 },
+	{ "nic-work",	100000, 256, .work_ns = 500 },
+	{ "nic-full",	500,	256 },
+	{ "nic-gso",	100000, 32, .gso = true },
+	{ "nic-stacked", 100000, 256, .stacked = true },
+};
+
+static struct sender {
+	const struct load *load;
+	struct net_device *dev;
+	struct task_struct *task;
+	atomic_t on_their_way ____cacheline_aligned;
+} senders[NR_CPUS];
+
+static struct page *payload;
+
+/* Each sender is a flow, whose hash is its number plus one. */
+static void packet_is_gone(struct sk_buff *skb)
+{
+	atomic_dec(&senders[skb->hash - 1].on_their_way);
+}
+
+static void add_gso_payload(struct sk_buff *skb)
+{
+	struct skb_shared_info *info = skb_shinfo(skb);
+
+	get_page(payload);
+	skb_add_rx_frag(skb, 0, payload, 0, PAGE_SIZE, PAGE_SIZE);
+	skb_partial_csum_set(skb, skb_transport_offset(skb),
+			     offsetof(struct udphdr, check));
+	info->gso_type = SKB_GSO_UDP_L4;
+	info->gso_size = PAGE_SIZE / GSO_SEGMENTS;
+	info->gso_segs = GSO_SEGMENTS;
+}
+
+static struct sk_buff *make_packet(struct sender *s)
+{
+	struct sk_buff *skb = alloc_skb(ETH_ZLEN, GFP_KERNEL | __GFP_NOFAIL);
+
+	skb_put_zero(skb, s->load->gso ? HEADERS : ETH_ZLEN);
+	skb->dev = s->dev;
+	skb->protocol = htons(ETH_P_IP);
+	skb_set_network_header(skb, ETH_HLEN);
+	skb_set_transport_header(skb, ETH_HLEN + sizeof(struct iphdr));
+	*ip_hdr(skb) = (struct iphdr){ .version = 4, .ihl = 5,
+				       .protocol = IPPROTO_UDP };
+	skb_set_hash(skb, s - senders + 1, PKT_HASH_TYPE_L4);
+	if (s->load->gso)
+		add_gso_payload(skb);
+	if (s->load->window) {
+		atomic_inc(&s->on_their_way);
+		skb->destructor = packet_is_gone;
+	}
+	return skb;
+}
+
+static int send(void *sender)
+{
+	struct sender *s = sender;
+	unsigned int count = 0;
+	struct sk_buff *skb;
+
+	for (; !kthread_should_stop(); cond_resched()) {
+		if (atomic_read(&s->on_their_way) > s->load->window) {
+			cpu_relax();
+			continue;
+		}
+		if (s->load->work_ns)
+			bench_spin(s->load->work_ns);
+		skb = make_packet(s);
+		if (++count % STAMP_EVERY == 0)
+			skb->mark = os_nsecs();
+		dev_queue_xmit(skb);
+	}
+	return 0;
+}
+
+static u64 delivered(void)
+{
+	u64 sum = 0;
+	int cpu;
+
+	for_each_online_cpu(cpu)
+		sum += READ_ONCE(per_cpu(bench_packets, cpu));
+	return sum;
+}
+
+/* Returns the picoseconds that a packet took, of those that were delivered. */
+static s64 measure(const struct load *load, int count, bool queue)
+{
+	struct net_device *lowest, *top;
+	s64 packets, time;
+	int i;
+
+	rtnl_lock();
+	lowest = load->mbit ? bench_add_nic(queue, load->mbit) :
+			      bench_add_dummy(queue);
+	top = load->stacked ? bench_add_upper(queue, lowest) : lowest;
+	rtnl_unlock();
+	for (i = 0; i < count; i++) {
+		senders[i] = (struct sender){ load, top };
+		senders[i].task = kthread_run_on_cpu(send, &senders[i], i,
+						     "sender/%u");
+	}
+
+	usleep_range(WARM_UP_US, WARM_UP_US);
+	WRITE_ONCE(bench_delays.count, 0);
+	packets = delivered();
+	time = os_nsecs();
+	usleep_range(MEASURE_US, MEASURE_US);
+	packets = delivered() - packets;
+	time = os_nsecs() - time;
+
+	for (i = 0; i < count; i++)
+		kthread_stop(senders[i].task);
+	if (top != lowest)
+		unregister_netdev(top);
+	unregister_netdev(lowest);
+	return time * 1000 / max(packets, 1);
+}
+
+static void bounce(void *turn)
+{
+	int cpu = smp_processor_id(), i;
+
+	for (i = cpu; i < HOPS; i += 2) {
+		while (atomic_read(turn) != i)
+			barrier();
+		atomic_inc(turn);
+	}
+}
+
+/* Whether the first two CPUs share no cache. A host may move them at any time. */
+static bool are_far(void)
+{
+	long long least = LLONG_MAX, start;
+	atomic_t turn;
+	int i;
+
+	for (i = 0; i < 3; i++) {
+		atomic_set(&turn, 0);
+		start = os_nsecs();
+		smp_call_function_single(1, bounce, &turn, false);
+		bounce(&turn);
+		while (atomic_read(&turn) != HOPS)
+			barrier();
+		least = min(least, os_nsecs() - start);
+	}
+	return least / HOPS > FAR_NS;
+}
+
+static int by_value(const void *a, const void *b)
+{
+	return cmp_int(*(const u32 *)a, *(const u32 *)b);
+}
+
+static void run(struct seq_file *to, const struct load *load, int count)
+{
+	bool queue = strcmp(qdisc, "noqueue"), far = count == 2 && are_far();
+	struct delays *d = &bench_delays;
+	s64 without = 0, ps;
+	char name[48];
+
+	if (queue && load == loads && count <= 2)
+		without = measure(load, count, false);
+	ps = measure(load, count, queue);
+	if (count == 2 && far != are_far())
+		return;
+
+	snprintf(name, sizeof(name), "@sample\tuml-%s%s\t%d", load->name,
+		 far ? "-far" : "", count);
+	seq_printf(to, "%s\tMpps\t%llde-6\n", name, PSEC_PER_SEC / ps);
+	if (without)
+		seq_printf(to, "%s\tqdisc-ns/packet\t%llde-3\n", name,
+			   ps - without);
+	sort(d->ns, d->count, sizeof(*d->ns), by_value, NULL);
+	if (d->count >= 100)
+		seq_printf(to, "%s\tp99-us\t%ue-3\n", name,
+			   d->ns[d->count * 99 / 100]);
+}
+
+static int run_all(struct seq_file *to, void *unused)
+{
+	const struct load *load;
+	int count;
+
+	if (strcmp(qdisc, "noqueue") && qdisc_set_default(qdisc))
+		return -EINVAL;
+	/* The NIC's interrupt stays on the CPU that opens it. */
+	set_cpus_allowed_ptr(current, cpumask_of(0));
+	for (count = 1; count <= num_online_cpus(); count *= 2)
+		for (load = loads; load < loads + ARRAY_SIZE(loads); load++)
+			run(to, load, count);
+	return 0;
+}
+
+/* A buffer that is too small would make it all run again. */
+static int open_bench(struct inode *inode, struct file *file)
+{
+	return single_open_size(file, run_all, NULL, MAX_OUTPUT);
+}
+
+static int __init add_file(void)
+{
+	static const struct proc_ops ops = {
+		.proc_open	= open_bench,
+		.proc_read	= seq_read,
+		.proc_release	= single_release,
+	};
+
+	payload = alloc_page(GFP_KERNEL | __GFP_ZERO);
+	return payload && proc_create("qdisc_bench", 0400, NULL, &ops) ? 0 :
+	       -ENOMEM;
+}
+late_initcall(add_file);
