@@ -1,14 +1,14 @@
 // SPDX-License-Identifier: GPL-2.0
 /* One depth-first search of all interleavings. It is repeated until it has
- * found out nothing new about which accesses race. Random walks find out most
- * of that for a large search, and decide nothing.
+ * found out nothing new about which accesses race. Random walks in between find
+ * out most of that, and decide nothing.
  */
 #include <stdlib.h>
 #include <string.h>
 
 #include "state.h"
 
-#define WALKS		400
+#define STATES_PER_WALK	16
 #define WALK_LENGTH	2000
 #define FINDINGS	32
 /* The number of what follows a rest or a failure. */
@@ -238,14 +238,14 @@ static void search(void)
 void run_pass(struct pass *wanted, uint32_t max_states)
 {
 	const struct finding *f;
-	int i;
+	uint32_t i;
 
 	pass = wanted;
 	model = pass->model;
 	state_limit = max_states;
 	for (search(); known.grew; search())
-		while (state_count > PATIENCE && known.grew && start_again())
-			for (i = 0; i < WALKS; i++)
+		while (known.grew && start_again())
+			for (i = 0; i < state_count / STATES_PER_WALK; i++)
 				walk(i);
 	pass->states = state_count ?: 1;
 	for (f = findings; f < findings + finding_count; f++)
