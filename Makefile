@@ -11,7 +11,7 @@ GUEST = prove selftests install
 TOOL = matrix-seeds verify search subjects series verdicts lint apply losses compose vendors submit bench runner status \
 	sources commands export watch matrix proofs nics kbuild
 NOTHING = scenarios layers
-LONG = mutants qdiscs kernels builds devices watch-guests matrix-guests soak
+LONG = mutants mutations qdiscs kernels builds devices watch-guests matrix-guests soak
 DIST = unstuck-$(shell cat VERSION)
 
 help:
