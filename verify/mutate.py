@@ -32,7 +32,7 @@ VERIFY = Path(__file__).resolve().parent
 OPTIONS = "CONFIG_BQL", "CONFIG_NET_SCHED", "CONFIG_SMP"
 MAX_STATES = 8000000
 # For a mutant that has a reason to be no fault.
-FEW_STATES = 10000
+FEW_STATES = 25000
 # The compiler would take an unset variable for the value that it should have had.
 PRELUDE = """
 #pragma GCC optimize "trivial-auto-var-init=pattern"
