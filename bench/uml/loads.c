@@ -20,7 +20,8 @@
 #define HOPS		4000
 #define FAR_NS		80
 #define WARM_UP_US	15000
-#define MEASURE_US	40000
+#define SLICE_US	2000
+#define SLICES		19
 #define MAX_OUTPUT	65536
 
 static char *qdisc = "pfifo_fast";
@@ -122,11 +123,42 @@ static u64 delivered(void)
 	return sum;
 }
 
-/* Returns the picoseconds that a packet took, of those that were delivered. */
+static int by_value(const void *a, const void *b)
+{
+	return cmp_int(*(const u32 *)a, *(const u32 *)b);
+}
+
+/* Returns the picoseconds that a delivered packet takes, in the next @us. */
+static u32 time_slice(int us)
+{
+	s64 packets = delivered(), time = os_nsecs();
+
+	usleep_range(us, us);
+	packets = delivered() - packets;
+	time = os_nsecs() - time;
+	return min_t(s64, time * 1000 / max(packets, 1), U32_MAX);
+}
+
+/* The median leaves out the times at which the host takes a core away. With
+ * more senders than cores, those times are what is measured.
+ */
+static u32 time_packets(int count)
+{
+	u32 ps[SLICES];
+	int i;
+
+	if (count == num_online_cpus())
+		return time_slice(SLICES * SLICE_US);
+	for (i = 0; i < SLICES; i++)
+		ps[i] = time_slice(SLICE_US);
+	sort(ps, SLICES, sizeof(*ps), by_value, NULL);
+	return ps[SLICES / 2];
+}
+
 static s64 measure(const struct load *load, int count, bool queue)
 {
 	struct net_device *lowest, *top;
-	s64 packets, time;
+	u32 ps;
 	int i;
 
 	rtnl_lock();
@@ -142,18 +174,14 @@ static s64 measure(const struct load *load, int count, bool queue)
 
 	usleep_range(WARM_UP_US, WARM_UP_US);
 	WRITE_ONCE(bench_delays.count, 0);
-	packets = delivered();
-	time = os_nsecs();
-	usleep_range(MEASURE_US, MEASURE_US);
-	packets = delivered() - packets;
-	time = os_nsecs() - time;
+	ps = time_packets(count);
 
 	for (i = 0; i < count; i++)
 		kthread_stop(senders[i].task);
 	if (top != lowest)
 		unregister_netdev(top);
 	unregister_netdev(lowest);
-	return time * 1000 / max(packets, 1);
+	return ps;
 }
 
 static void bounce(void *turn)
@@ -184,11 +212,6 @@ static bool are_far(void)
 		least = min(least, os_nsecs() - start);
 	}
 	return least / HOPS > FAR_NS;
-}
-
-static int by_value(const void *a, const void *b)
-{
-	return cmp_int(*(const u32 *)a, *(const u32 *)b);
 }
 
 static void run(struct seq_file *to, const struct load *load, int count)
