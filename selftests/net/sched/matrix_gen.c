@@ -197,7 +197,7 @@ int main(int argc, char **argv)
 	if (unshare(CLONE_NEWNET))
 		append(lacking, "cannot make a network namespace: %m");
 	else
-		write_file(DISABLE_IPV6, "1");
+		write_file("/proc/sys/net/ipv6/conf/default/disable_ipv6", "1");
 	setvbuf(stdout, NULL, _IOLBF, 0);
 	printf("TAP version 13\n1..%ld\n", plan);
 	for (name = argv; *name; name++)

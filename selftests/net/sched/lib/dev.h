@@ -30,9 +30,6 @@ struct qdisc {
 #define DEV_ADDRESS	"192.0.2.1"
 #define PEER_ADDRESS	"192.0.2.2"
 
-/* Any other packet would free a stranded one. */
-#define DISABLE_IPV6	"/proc/sys/net/ipv6/conf/default/disable_ipv6"
-
 enum dev_kind {
 	DEV_TAP,	/* pfifo_fast at the root */
 	DEV_SHARED,	/* several tx queues, one pfifo_fast at the root */

@@ -5,6 +5,9 @@
 
 #include "dev.h"
 
+/* Any other packet would free a stranded one. */
+#define DISABLE_IPV6	"/proc/sys/net/ipv6/conf/default/disable_ipv6"
+
 void netns_enter(void)
 {
 	if (unshare(CLONE_NEWNET) && unshare(CLONE_NEWUSER | CLONE_NEWNET))

@@ -1,7 +1,19 @@
 # SPDX-License-Identifier: GPL-2.0
 # Included by ../Makefile.
 
-MATRIX_OBJECTS := $(patsubst %.c,$(OUTPUT)/%.o,$(wildcard matrix/*.c))
+MATRIX_SOURCES := \
+	check.c \
+	kinds.c \
+	make.c \
+	play.c \
+	print.c \
+	script.c \
+	send.c \
+	shrink.c \
+	words.c \
+# end of MATRIX_SOURCES
+
+MATRIX_OBJECTS := $(MATRIX_SOURCES:%.c=$(OUTPUT)/matrix/%.o)
 EXTRA_CLEAN += $(MATRIX_OBJECTS)
 
 $(TEST_GEN_FILES): $(MATRIX_OBJECTS) $(LIB_OBJECTS)

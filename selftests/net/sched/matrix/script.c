@@ -124,8 +124,8 @@ static void release(struct script *s, const char *plug)
 /* First it lets go of all that the steps have held back on purpose. */
 static void add_check(struct script *s)
 {
-	char options[TEXT_SIZE] = "";
 	struct load load = { .bytes = { LEAST_BYTES, PROBE_BYTES } };
+	char options[TEXT_SIZE] = "";
 	int i, count = s->count;
 	const char *command;
 	bool has_fq = false;

@@ -335,8 +335,8 @@ static const char *find_cause(struct script *s, char *failure, char *next)
 static const char *new_cause(const char *name, const struct script *s,
 			     char *failure)
 {
-	static struct script small;
 	char *cause = causes[cause_count], file[TEXT_SIZE] = "";
+	static struct script small;
 	FILE *notes;
 	int i;
 
