@@ -15,7 +15,7 @@ static void bench_uml(void)
 {
 	static char samples[65536];
 
-	must(read_file("/proc/qdisc_bench", samples, sizeof(samples)), "run it");
+	must(read_file("/proc/qdisc_bench", samples, sizeof(samples)), "run");
 	fputs(samples, stdout);
 }
 

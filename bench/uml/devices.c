@@ -15,9 +15,9 @@
 struct nic {
 	struct net_device *lower;
 	unsigned int mbit;
-	/* The driver fills the ring up to head, and has told of it up to rung. */
+	/* The ring is filled up to head, and the NIC was told up to rung. */
 	unsigned int head ____cacheline_aligned, rung;
-	/* The link has sent it up to tail, and its next byte leaves at clock. */
+	/* The link has sent it up to tail, and is free again at clock. */
 	unsigned int tail ____cacheline_aligned;
 	long long clock;
 	struct napi_struct napi;
@@ -148,7 +148,7 @@ static struct net_device *add(const struct net_device_ops *ops, bool queue,
 		dev->priv_flags |= IFF_NO_QUEUE;
 	eth_hw_addr_random(dev);
 	if (register_netdevice(dev) || dev_open(dev, NULL))
-		panic("cannot add a device");
+		panic("cannot register a device");
 	return dev;
 }
 

@@ -14,7 +14,8 @@
 
 #include "qdisc_bench.h"
 
-#define HEADERS		(ETH_HLEN + sizeof(struct iphdr) + sizeof(struct udphdr))
+#define UDP_AT		(ETH_HLEN + sizeof(struct iphdr))
+#define HEADERS		(UDP_AT + sizeof(struct udphdr))
 #define GSO_SEGMENTS	8
 #define STAMP_EVERY	16
 #define HOPS		4000
@@ -48,7 +49,7 @@ static struct sender {
 	struct net_device *dev;
 	struct task_struct *task;
 	atomic_t on_their_way ____cacheline_aligned;
-} senders[NR_CPUS];
+} senders[CONFIG_NR_CPUS];
 
 static struct page *payload;
 
@@ -79,7 +80,7 @@ static struct sk_buff *make_packet(struct sender *s)
 	skb->dev = s->dev;
 	skb->protocol = htons(ETH_P_IP);
 	skb_set_network_header(skb, ETH_HLEN);
-	skb_set_transport_header(skb, ETH_HLEN + sizeof(struct iphdr));
+	skb_set_transport_header(skb, UDP_AT);
 	*ip_hdr(skb) = (struct iphdr){ .version = 4, .ihl = 5,
 				       .protocol = IPPROTO_UDP };
 	skb_set_hash(skb, s - senders + 1, PKT_HASH_TYPE_L4);
@@ -133,7 +134,7 @@ static u32 time_slice(int us)
 {
 	s64 packets = delivered(), time = os_nsecs();
 
-	usleep_range(us, us);
+	usleep_range(us, us + 1);
 	packets = delivered() - packets;
 	time = os_nsecs() - time;
 	return min_t(s64, time * 1000 / max(packets, 1), U32_MAX);
@@ -172,7 +173,7 @@ static s64 measure(const struct load *load, int count, bool queue)
 						     "sender/%u");
 	}
 
-	usleep_range(WARM_UP_US, WARM_UP_US);
+	fsleep(WARM_UP_US);
 	WRITE_ONCE(bench_delays.count, 0);
 	ps = time_packets(count);
 
@@ -195,7 +196,7 @@ static void bounce(void *turn)
 	}
 }
 
-/* Whether the first two CPUs share no cache. A host may move them at any time. */
+/* Whether the first two CPUs share no cache. A host may move them. */
 static bool are_far(void)
 {
 	long long least = LLONG_MAX, start;

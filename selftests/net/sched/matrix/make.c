@@ -224,7 +224,7 @@ static int pick_node(struct maker *m)
 	return id;
 }
 
-static void add_event(struct maker *m, enum event event);
+static void add_event(struct maker *m, enum event what);
 
 static void add_flap(struct maker *m)
 {
@@ -238,7 +238,7 @@ static void add_flap(struct maker *m)
 		   down ? "up" : "carrier on; sleep 2");
 }
 
-static void add_event(struct maker *m, enum event event)
+static void add_event(struct maker *m, enum event what)
 {
 	int id = pick_node(m), i, end;
 	struct node *n = &m->nodes[id];
@@ -246,7 +246,7 @@ static void add_event(struct maker *m, enum event event)
 	const struct kind *kind = n->kind;
 	struct script *s = m->script;
 
-	switch (event) {
+	switch (what) {
 	case SLEEP:
 		script_add(s, "sleep %s",
 			   choose("{0.1|0.01|0.5|2|5|12}", draw(m), 0));
