@@ -97,11 +97,10 @@ static void end_row(int terminator, void *data)
 	struct sheet *sheet = &s->sheet;
 
 	(void)terminator;
-	if (s->filled) {
+	if (s->filled)
 		append(sheet->rows, sheet->row_count, s->row);
-	} else {
+	else
 		free_row(&s->row);
-	}
 	s->row = (struct row){};
 	s->filled = 0;
 }
