@@ -50,7 +50,7 @@ patches:
 	@for series in $$(sed '/^#/d' patches/series | cut -f1); do \
 		scripts/refresh-series "$$series" || exit; \
 	done
-	@bash -c '. scripts/lib/common.sh && judge table' >Documentation/patches.inc
+	@bash -c '. scripts/lib/common.sh && tool judge table' >Documentation/patches.inc
 
 results:
 	@bench/refresh-results

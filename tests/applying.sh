@@ -31,9 +31,15 @@ expect_unchanged() {
 	expect_left_alone "$TREE" "$1" "$2" apply --no-verify "$TREE" "${@:3}"
 }
 
+# From here on apply renames its files with mv.
+rename_with_mv() {
+	gcc -D_GNU_SOURCE -Wall -Wextra -Werror -shared -fPIC -o "$WORK/rename.so" "$ROOT/tests/mocks/rename.c"
+	export LD_PRELOAD=$WORK/rename.so
+}
+
 # From here on the case has a cache with our compiled tools in it, and nothing else.
 own_cache() {
 	mkdir -p cache/unstuck/programs
-	ln -s "${WORK%/work/*}"/programs/{confine,extract,judge,machine}-* cache/unstuck/programs
+	ln -s "${WORK%/work/*}"/programs/{apply,confine,extract,judge,machine}-* cache/unstuck/programs
 	export XDG_CACHE_HOME=$PWD/cache
 }

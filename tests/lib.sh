@@ -88,6 +88,12 @@ expect_refusal() {
 	expect_line "$ERR" "^unstuck: .*$2"
 }
 
+# matches TEXT PATTERN,...
+matches() {
+	# shellcheck disable=SC2053 # they are patterns
+	[[ $1 == @(${2//,/|}) ]]
+}
+
 # json EXPRESSION: prints it, with the last output as j.
 json() {
 	/usr/bin/python3 -ISc "import json, sys; j = json.load(sys.stdin); print($1)" <"$OUT"
@@ -99,6 +105,7 @@ mock() {
 
 	mkdir -p bin
 	rm -f "bin/$1"
+	hash -r
 	real=$(type -P "$1") || true
 	{ printf '#!/bin/bash\nREAL=%q\n' "$real" && cat; } >"bin/$1"
 	chmod +x "bin/$1"

@@ -102,12 +102,6 @@ row() {
 	done <"$ROOT/$1"
 }
 
-# matches TEXT PATTERN,...
-matches() {
-	# shellcheck disable=SC2053 # they are patterns
-	[[ $1 == @(${2//,/|}) ]]
-}
-
 # keys TABLE: prints its first column as a list, for a message.
 keys() {
 	table "$1" | grep -oE '^\S+' | paste -sd, | sed 's/,/, /g'
@@ -119,6 +113,14 @@ digest() {
 
 	sum=$(sha256sum)
 	echo "${sum::16}"
+}
+
+# tool NAME ARGUMENT...: runs a program of tools/, whose first comment has its usage.
+tool() {
+	local folder
+
+	folder=$(build-program --cc gcc "$1") || exit
+	"$folder/$1" "$ROOT" "${@:2}"
 }
 
 . "$ROOT/scripts/lib/cache.sh"

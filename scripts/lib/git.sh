@@ -71,21 +71,6 @@ list_subjects() {
 	sed -sn '0,/^\r\?$/{/^Subject: /{N; s/\r//g; s/\n / /; s/\n.*//; s/^Subject: \[[^]]*\] //p}}' -- "$@"
 }
 
-# commit_as CLONE PATCH: commits the index with the patch's message, author and date.
-commit_as() {
-	local body info key value
-	local -A field
-
-	body=$(realpath -- "$1")/.git/body
-	info=$(our_git mailinfo "$body" /dev/null <"$2")
-	while read -r key value; do
-		field[$key]=$value
-	done <<<"$info"
-	printf '%s\n\n' "${field[Subject:]}" | cat - "$body" |
-		our_git -C "$1" commit -q --allow-empty -F - --date="${field[Date:]}" \
-			--author="${field[Author:]} <${field[Email:]}>"
-}
-
 # identity_in FOLDER: prints "NAME <ADDRESS>", or nothing if git would have to guess.
 identity_in() {
 	local ident

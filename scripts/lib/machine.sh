@@ -177,16 +177,17 @@ check_kvm() {
 	[[ -r /dev/kvm && -w /dev/kvm ]] || die "--kvm: cannot open /dev/kvm; join its group, or leave --kvm out"
 }
 
-# new_run tcg|kvm DEVICE ORIGIN COMMAND...: prints the path of a new folder for the
+# new_run DEVICE ORIGIN COMMAND...: prints the path of a new folder for the
 # logs of a run on arch, with the files that say what is run.
 new_run() {
-	local cache run command=("${@:4}")
+	local cache run accel=tcg command=("${@:3}")
 
+	[[ -z ${opt[kvm]} ]] || accel=kvm
 	cache=$(cache_folder)
 	run=$(mktemp -d "$cache/runs/$(date +%Y%m%d-%H%M%S)-XXXX" 2>&1) || cannot_write_cache "$cache" "$run"
 	echo "${command[*]@Q}" >"$run/command"
-	printf '%s\t%s\t%s\n' "$arch" "$1" "${2/#tap/-}" >"$run/guest"
-	printf 'source: %s\nemulator: %s, %s\n' "$3" "$("$(arch_row qemu)" --version | sed -n 1p)" "$1" >"$run/kernel"
+	printf '%s\t%s\t%s\n' "$arch" "$accel" "${1/#tap/-}" >"$run/guest"
+	printf 'source: %s\nemulator: %s, %s\n' "$2" "$("$(arch_row qemu)" --version | sed -n 1p)" "$accel" >"$run/kernel"
 	echo "$run"
 }
 

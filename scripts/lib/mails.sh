@@ -37,44 +37,15 @@ netdev_recipients() {
 	fi
 }
 
-# describe_runs COMMIT OPENING: a paragraph for each kind of guest in which the
-# selftests ran on exactly that source.
-describe_runs() {
-	local id run guest arch how device verdict
-	local -A results=()
-
-	id=$(in_clone rev-parse "$1^{tree}")
-	for run in "$(cache_folder)"/runs/*; do
-		if [[ -s $run/results && -s $run/guest ]] && grep -qsxF "$id" "$run/tree"; then
-			results[$(<"$run/guest")]+=$(grep -E '^(FAIL|PASS|SKIP)\s' "$run/results" || true)$'\n'
-		fi
-	done
-	for guest in "${!results[@]}"; do
-		IFS=$'\t' read -r arch how device <<<"$guest"
-		[[ $how == kvm ]] && how=KVM || how="QEMU's emulation"
-		[[ $device == - ]] || how+=", on the device $device"
-		printf '\n%s the selftests ran in %s guests under %s, and of those that were run' "$2" "$arch" "$how"
-		# Of a test's verdicts, the first in the alphabet counts: FAIL, PASS, SKIP.
-		for verdict in PASS:passed FAIL:failed SKIP:skipped; do
-			sort <<<"${results[$guest]}" | sort -su -k2,2 | awk -v is="${verdict%:*}" -v word="${verdict#*:}" '
-				$1 == is { names = names (n++ ? ", " : " (") $2 }
-				END { printf ", %d %s%s", n, word, n ? names ")" : "" }'
-		done
-		echo .
-	done
-}
-
 # describe_testing COMMIT: the series as it was applied, and so as it was tested.
 describe_testing() {
-	local release runs compiled='It was not compiled patch by patch.'
+	local release compiled='It was not compiled patch by patch.'
 
 	release=$(source_version "$clone")$(in_clone show "$base:Makefile" | sed -nE 's/^EXTRAVERSION *= *([-+.[:alnum:]]*).*/\1/p')
 	[[ -z $build ]] || compiled='The files that it changes compile after each patch, with no new W=1 or sparse warning.'
 	[[ -z $posted ]] || printf '%s\n\n' "$posted"
 	echo "The series is based on Linux $release. Its code passes checkpatch.pl --strict. $compiled"
-	runs=$(describe_runs "$1" 'With the series')
-	echo "${runs:-$'\nThe selftests were not run on this tree.'}"
-	[[ -z $runs ]] || describe_runs "$base" 'Without the series'
+	tool review runs "$clone" "$base" "$1" "$(cache_folder)/runs"
 }
 
 # cover_letter TEMPLATE COMMIT: b4 takes the recipients from its trailers.
@@ -149,41 +120,3 @@ write_mails() (
 	# The b4 am of 0.12 cannot read a subject that b4 send has folded.
 	perl -0777 -pi -e 's/^Subject: .*(\n[ \t].*)*/$& =~ s,\r?\n,,gr/me' "$work"/mails/*
 )
-
-# Prints the bare addresses in the To: and Cc: headers of standard input.
-addresses() {
-	sed '/^\r\?$/,$d' | sed -z 's/\n[ \t]/ /g' | sed -nE 's/^(To|Cc)://Ip' |
-		tr -s ' \t\r<>,"' '\n' | sed -n '/@/s/.*/\L&/p' | sort -u
-}
-
-# check_mails FILE...: prints how they differ from what b4 was asked for.
-check_mails() {
-	local count mail name subject words part=0
-
-	count=$(in_clone rev-list --count "$base..$tip")
-	(($# == count + (count > 1))) || { echo "there are $# mails for $count patches" && return; }
-	read -ra words <<<"$prefix"
-	addresses <"$work/recipients" >"$work/wanted"
-	addresses <<<"To: $sender" | sort -u - "$work/wanted" >"$work/allowed"
-	in_clone read-tree "$base"
-	for mail; do
-		name=${mail##*/}
-		subject=$(tr -d '\r' <"$mail" | our_git mailinfo -k "$work/text" "$work/diff" | sed -n 's/^Subject: //p')
-		[[ $subject == "[PATCH ${words[*]}"[]\ ]* ]] || echo "$name: the subject lacks the prefix $prefix"
-		addresses <"$mail" | comm -13 - "$work/wanted" | sed "s/.*/$name: it does not go to &/"
-		[[ $audience != vendor ]] || addresses <"$mail" | comm -23 - "$work/allowed" |
-			sed "s/.*/$name: it would also go to &; remove the trailer that has this address, or give it with --to/"
-		# b4 puts the cover letter of a single patch into that patch, without its title.
-		if ((part++ == 0)); then
-			cat "$work"/{text,diff} >"$work/first"
-			((count == 1)) || [[ $subject == *"] $(head -n 1 "$work/cover")" ]] ||
-				echo "$name: the subject is '$subject', and not the cover letter's title"
-			((count == 1)) || continue
-		fi
-		in_clone apply --cached <"$work/diff" 2>/dev/null || echo "$name: its patch does not apply"
-	done
-	in_clone diff-index --cached --quiet "$tip" -- || echo "the patches in the mails do not give the tree that was checked"
-	sed -E '1d; /^(To|Cc): |^$/d' "$work/cover" | { grep -vxFf "$work/first" || true; } |
-		sed -n "1s/.*/the cover letter lacks the line '&'/p"
-	! grep -qE 'EDITME|@TESTED@' "$work/first" || echo "the cover letter still has a placeholder"
-}

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # What the operand TREE stands for. Nothing is fetched or installed here.
 
-# The folder in a user's tree from which write-files can undo its changes.
+# The folder in a user's tree from which tools/apply can undo its changes.
 readonly JOURNAL=.unstuck-apply LANDMARK=net/sched/sch_generic.c
 
 # is_tree_name TREE: one of scripts/tables/trees, or a release such as v4.19.325,
@@ -27,7 +27,7 @@ resolve_tree() {
 
 # locate_kernel FOLDER: prints the real path of FOLDER, or of its one subfolder that
 # has a kernel. A few files will do, and in a sparse checkout they need only be
-# committed. While write-files is at work, the landmark may have been moved aside.
+# committed. While apply is at work, the landmark may have been moved aside.
 locate_kernel() {
 	local folder kernels=()
 
@@ -127,27 +127,23 @@ copy_source() {
 	((!${#hidden[@]})) || find_source "$2" "${@:3}"
 }
 
-# judge QUESTION ARGUMENT...: see tools/judge/judge.c.
-judge() {
-	[[ ${JUDGE-} ]] || JUDGE=$(build-program --cc gcc judge)/judge || exit
-	"$JUDGE" "$ROOT" "$@"
-}
-
-# describe_series NAME...: a phrase for a person.
-describe_series() {
-	local phrase
-
-	printf -v phrase ' and patches/%s' "$@"
-	phrase=${phrase/patches\/composed/the composed series}
-	phrase=${phrase/patches\/upstream/"upstream's commits"}
-	echo "${phrase# and }"
-}
-
 # Checks the options that apply and export have in common, and puts them in "options"
-# for patch-source.
+# for tools/apply.
 patch_options() {
 	[[ -z ${opt[series]} ]] || check_series "${opt[series]}"
+	[[ -z ${opt[series]} || -z ${opt[only]}${opt[severity]}${opt[upstream]} ]] ||
+		die "--series does not go with --only, --severity or --upstream"
 	[[ -z ${opt[upstream]} ]] || git -C "${opt[upstream]}" rev-parse --git-dir &>/dev/null ||
 		die "--upstream: '${opt[upstream]}' is not a git repository"
 	pass_on options series severity also upstream only checked no-tests no-build no-verify
+	need-packages source
+}
+
+# copy_for_patches TREE: what tools/apply needs in $work. One of upstream's commits
+# changes a file that no patch of ours does.
+copy_for_patches() {
+	local paths
+
+	mapfile -t paths < <(patched_files patches)
+	copy_source "$1" "$work/before" "${paths[@]}" Documentation/atomic_bitops.txt
 }

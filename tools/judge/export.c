@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Turns the files of git format-patch into what a build system takes. */
-#include <ctype.h>
 #include <dirent.h>
 #include <unistd.h>
 
@@ -11,14 +10,6 @@
 /* Far above the numbers that a distribution's spec file uses. */
 #define RPM_FIRST	90001
 
-static void write_file(const char *name, const char *content)
-{
-	FILE *to = fopen(name, "w");
-
-	if (!to || fputs(content, to) < 0 || fclose(to))
-		give_up(EXIT_USAGE, "cannot write '%s': %m", name);
-}
-
 static void make_folder(const char *name)
 {
 	if (mkdir(name, 0777))
@@ -27,13 +18,13 @@ static void make_folder(const char *name)
 
 static void finish_quilt(struct words names)
 {
-	write_file("series", text("%s\n", join(names, "\n")));
+	write_file("series", "w", text("%s\n", join(names, "\n")));
 	puts("Make that folder the tree's patches/, or set QUILT_PATCHES to it, and run 'quilt push -a'.");
 }
 
 static void finish_yocto(struct words names)
 {
-	write_file("linux-yocto_%.bbappend",
+	write_file("linux-yocto_%.bbappend", "w",
 		   text("FILESEXTRAPATHS:prepend := \"${THISDIR}/unstuck:\"\n\n"
 			"SRC_URI:append = \" \\\n    file://%s \\\n\"\n",
 			join(names, " \\\n    file://")));
@@ -46,11 +37,9 @@ static void finish_yocto(struct words names)
 /* They are made against the patched kernel, so they have to sort last. */
 static void finish_openwrt(struct words names)
 {
-	for (int i = 0; i < names.count; i++) {
-		names.at[i] = text("999-unstuck-%s", names.at[i] + 2);
-		for (char *c = names.at[i]; *c; c++)
-			*c = tolower(*c);
-	}
+	for (int i = 0; i < names.count; i++)
+		names.at[i] = text("999-unstuck-%s",
+				   lower_case(names.at[i] + 2));
 	puts("Copy them to target/linux/TARGET/patches-VERSION/, and run 'make target/linux/refresh'.");
 }
 
@@ -80,12 +69,12 @@ static void finish_rpm(struct words names, char *mails)
 			    names.at[i]);
 		macro = text("%s \\\n%%patch -P %d -p1", macro, RPM_FIRST + i);
 	}
-	write_file("unstuck.spec.inc",
+	write_file("unstuck.spec.inc", "w",
 		   text("%s\n%s\n%%define unstuck_patches%s\n", list,
 			"# For %%prep, in the top folder of the kernel and right after its other patches.",
 			macro));
 	make_folder("fedora");
-	write_file("fedora/linux-kernel-test.patch",
+	write_file("fedora/linux-kernel-test.patch", "w",
 		   without_git_headers(mails));
 	puts("For Fedora, RHEL and their rebuilds, append fedora/linux-kernel-test.patch to the file of that name in SOURCES, which their spec file applies.");
 	puts("For any other, copy the patches to SOURCES, put unstuck.spec.inc after the last Patch line, and unless %autosetup or %autopatch applies them, put %unstuck_patches where %prep applies the others.");
@@ -142,8 +131,7 @@ void export_change(struct change change, const char *folder, const char *format,
 				      signoff));
 		unlink(text("%s/%s", folder, names.at[i]));
 	}
-	if (chdir(folder))
-		give_up(EXIT_USAGE, "cannot enter '%s': %m", folder);
+	enter(folder);
 	if (equal(format, "quilt"))
 		finish_quilt(names);
 	else if (equal(format, "yocto"))
@@ -159,7 +147,7 @@ void export_change(struct change change, const char *folder, const char *format,
 	else
 		give_up(EXIT_USAGE, "judge: no format is called '%s'", format);
 	for (int i = 0; i < mails.count; i++)
-		write_file(names.at[i], mails.at[i]);
+		write_file(names.at[i], "w", mails.at[i]);
 	if (!signoff && !matches(format, "quilt,rpm"))
 		note("note: the checks of %s ask for a Signed-off-by, and --signoff adds yours",
 		     format);

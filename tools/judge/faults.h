@@ -69,7 +69,6 @@ void read_manifest(void);
 const struct fix *fix_in(const char *file);
 struct commit *commit_called(const char *id);
 struct words patch_files(const char *pattern);
-char *subject_of(const char *file);
 void print_patch_table(void);
 
 #endif

@@ -19,59 +19,21 @@
  * which FOLDER has a few files, and --name is their word for it. --signoff
  * takes the line. The other options and the exit statuses are the verbs'.
  */
-#include <getopt.h>
 #include <unistd.h>
 
 #include <sys/stat.h>
 
+#include "options.h"
 #include "plan.h"
 
-/* One that ends with "=" takes a value. */
 #define OPTIONS	"all deep headers json no-config no-verify quick also= " \
 		"checked= config= driver= fail-on= format= name= only= " \
 		"origin= output= qdisc= scenario= series= severity= " \
 		"signoff= stubs="
 
-static struct words given_names, given_values;
 static const char *config_file;
 static struct config *config;
 static struct scope scope;
-
-static void read_options(int argc, char **argv)
-{
-	struct words known = split(OPTIONS, " ");
-	struct option *options = NULL;
-	int count = 0, result, i;
-
-	for (char **name = known.at; *name; name++)
-		append(options, count, (struct option){
-		       .name = *split(*name, "=").at,
-		       .has_arg = !!strchr(*name, '=') });
-	while (!(result = getopt_long(argc, argv, "", options, &i))) {
-		add(&given_names, options[i].name);
-		add(&given_values, optarg ?: "");
-	}
-	if (result == '?')
-		exit(EXIT_USAGE);
-}
-
-static struct words values_of(const char *name)
-{
-	struct words values = {};
-
-	for (int i = 0; i < given_names.count; i++)
-		if (equal(given_names.at[i], name))
-			add(&values, given_values.at[i]);
-	return values;
-}
-
-/* Returns its last value, or NULL if it is not given. */
-static const char *option(const char *name)
-{
-	struct words values = values_of(name);
-
-	return values.count ? values.at[values.count - 1] : NULL;
-}
 
 static struct words list_option(const char *name)
 {
@@ -233,17 +195,17 @@ static int answer(const char *question, char **operands, int count)
 
 int main(int argc, char **argv)
 {
+	struct words operands = read_options(argc, argv, OPTIONS);
 	int result;
 
-	read_options(argc, argv);
 	read_paths();
 	scope.checked = list_option("checked");
 	scope.whole_tree = !option("quick") && !option("no-verify");
-	if (argc - optind < 2 || chdir(argv[optind]))
+	if (operands.count < 2 || chdir(*operands.at))
 		give_up(EXIT_USAGE, "judge: give the project's folder and a question");
 	read_faults();
 	read_manifest();
-	result = answer(argv[optind + 1], argv + optind + 2, argc - optind - 2);
+	result = answer(operands.at[1], operands.at + 2, operands.count - 2);
 	if (ferror(stdout) || fclose(stdout))
 		give_up(EXIT_USAGE, "cannot write the result: %m");
 	return result;

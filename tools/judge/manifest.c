@@ -156,21 +156,6 @@ void read_manifest(void)
 		link_fix(fix);
 }
 
-/* Returns the subject that the patch gets as a commit. */
-char *subject_of(const char *file)
-{
-	char *start = strstr(read_file("", file) ?: "", "\nSubject: ["), *end;
-
-	start = start ? strchr(start, ']') : NULL;
-	if (!start)
-		give_up(EXIT_USAGE, "%s has no subject", file);
-	end = strchrnul(start, '\n');
-	while (starts(end, "\n "))
-		end = strchrnul(end + 1, '\n');
-	*end = '\0';
-	return join(split(start + 1, " \r\n"), " ");
-}
-
 static void print_cell(struct words words)
 {
 	printf("     - %s\n", words.count ? join(words, ", ") : "\\-");

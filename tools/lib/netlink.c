@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0
-/* rtnetlink, for watch and the benchmarks. It needs only a plain C library. */
+/* rtnetlink. It needs only a plain C library, as watch is built for boards. */
 #include <err.h>
 #include <errno.h>
 #include <sys/uio.h>

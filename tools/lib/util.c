@@ -1,15 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0
-/* Messages, lists of words, and the project's tables. */
-#include <errno.h>
-#include <fcntl.h>
+/* Messages, text and lists of words. */
+#include <ctype.h>
 #include <fnmatch.h>
-#include <glob.h>
 #include <regex.h>
 #include <stdarg.h>
-#include <unistd.h>
 
 #include "json.h"
 #include "util.h"
+
+static void (*undo)(void);
+
+void undo_on_leaving(void (*fn)(void))
+{
+	undo = fn;
+}
+
+/* Unlike a handler for atexit(), that function may itself give up. */
+void leave(int status)
+{
+	void (*fn)(void) = undo;
+
+	undo = NULL;
+	if (fn)
+		fn();
+	exit(status);
+}
 
 void *allocated(void *memory)
 {
@@ -31,7 +46,7 @@ void give_up(int status, const char *format, ...)
 
 	va_start(arguments, format);
 	say("unstuck: ", format, arguments);
-	exit(status);
+	leave(status);
 }
 
 void note(const char *format, ...)
@@ -80,6 +95,15 @@ char *trim(char *string, const char *unwanted)
 	return string;
 }
 
+char *lower_case(const char *string)
+{
+	char *copy = text("%s", string);
+
+	for (char *c = copy; *c; c++)
+		*c = tolower((unsigned char)*c);
+	return copy;
+}
+
 bool equal(const char *a, const char *b)
 {
 	return !strcmp(a, b);
@@ -93,8 +117,12 @@ bool starts(const char *string, const char *start)
 /* @patterns are the shell's, with commas between them. */
 bool matches(const char *string, const char *patterns)
 {
-	return !fnmatch(text("@(%s)", join(split(patterns, ","), "|")), string,
-			FNM_EXTMATCH);
+	char pattern[strlen(patterns) + sizeof("@()")], *comma;
+
+	sprintf(pattern, "@(%s)", patterns);
+	while ((comma = strchr(pattern, ',')))
+		*comma = '|';
+	return !fnmatch(pattern, string, FNM_EXTMATCH);
 }
 
 static regex_t *compiled(const char *regex)
@@ -172,6 +200,15 @@ struct words words_of(const char **list)
 	return words;
 }
 
+struct words followed_by(struct words words, struct words more)
+{
+	struct words all = {};
+
+	add_all(&all, words);
+	add_all(&all, more);
+	return all;
+}
+
 struct words without(struct words words, struct words unwanted)
 {
 	struct words rest = {};
@@ -215,57 +252,6 @@ char *join(struct words words, const char *separator)
 	for (int i = 0; i < words.count; i++)
 		fprintf(to, "%s%s", i ? separator : "", words.at[i]);
 	return allocated(fclose(to) ? NULL : result);
-}
-
-/* Closes @fd. A NUL becomes a blank, as it does for a compiler. */
-char *read_all(int fd, const char *name)
-{
-	FILE *from = allocated(fdopen(fd, "r"));
-	struct words pieces = {};
-	size_t size;
-
-	rewind(from);
-	for (char *p = NULL; getdelim(&p, &size, '\0', from) > 0; p = NULL)
-		add(&pieces, p);
-	if (!feof(from))
-		give_up(EXIT_USAGE, "cannot read '%s': %m", name);
-	fclose(from);
-	return pieces.count == 1 ? *pieces.at : join(pieces, " ");
-}
-
-/* Returns NULL if there is no such file. */
-char *read_file(const char *folder, const char *path)
-{
-	int fd = open(text("%s/%s", folder, path), O_RDONLY | O_CLOEXEC);
-
-	if (fd < 0 && errno != ENOENT && errno != ENOTDIR)
-		give_up(EXIT_USAGE, "cannot read '%s': %m", path);
-	return fd < 0 ? NULL : read_all(fd, path);
-}
-
-/* Returns the rows of a file of the project's, without the comments. */
-struct words read_table(const char *path)
-{
-	struct words lines = lines_of(read_file(".", path)), rows = {};
-
-	if (!lines.count)
-		give_up(EXIT_USAGE, "the project lacks '%s'", path);
-	for (int i = 0; i < lines.count; i++) {
-		char *row = trim(lines.at[i], BLANKS);
-
-		if (*row && *row != '#')
-			add(&rows, row);
-	}
-	return rows;
-}
-
-struct words find_files(const char *pattern)
-{
-	glob_t found;
-
-	if (glob(pattern, 0, NULL, &found))
-		give_up(EXIT_USAGE, "the project lacks '%s'", pattern);
-	return words_of((const char **)found.gl_pathv);
 }
 
 /* Takes the first word off a row. It is empty if the row is. */
