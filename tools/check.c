@@ -115,16 +115,14 @@ static void add_if_lockless(const struct qdisc *q, void *arg)
 /* The link names only its root qdisc, so any mq counts. */
 static void add_without_dump(struct interfaces *list, const char *why)
 {
-	struct if_nameindex *all = if_nameindex(), *one;
+	struct if_nameindex *one;
 	struct link link;
 
-	for (one = all; one && one->if_index; one++)
+	for (one = if_nameindex(); one && one->if_index; one++)
 		if (!link_get(one->if_index, &link) &&
 		    (!strcmp(link.qdisc, "pfifo_fast") ||
 		     !strcmp(link.qdisc, "mq")))
 			add_interface(list, one->if_index);
-	if (all)
-		if_freenameindex(all);
 	rewind(list->script);
 	fprintf(list->script, "# none: %s\n", why);
 }

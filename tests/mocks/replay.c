@@ -5,7 +5,6 @@
  * which takes that many samples. A packet has 100 bytes.
  */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "stall.h"

@@ -6,9 +6,7 @@
 
 #include "kernel.h"
 
-#ifndef IFF_BACKPRESSURE
 #define IFF_BACKPRESSURE	0x0080
-#endif
 
 /* veth does stop, but only with NETDEV_TX_BUSY, which shows as a requeue. */
 #define NEVER_STOP \
