@@ -7,7 +7,7 @@ export PREFIX DESTDIR
 
 # The files of tests/, by what they need. In each group the longest comes first.
 GUEST = prove selftests matrix-seeds
-TOOL = lint series verify search subjects verdicts apply losses compose vendors submit bench runner status \
+TOOL = series verify search subjects verdicts apply losses compose vendors submit bench runner status \
 	sources commands export watch install matrix proofs nics kbuild
 NOTHING = scenarios layers
 LONG = mutants mutations qdiscs kernels builds devices watch-guests matrix-guests soak
@@ -32,10 +32,10 @@ dist:
 	git archive --prefix=$(DIST)/ -o $(DIST).tar.gz HEAD
 
 test:
-	@tests/run --together $(GUEST) $(TOOL) $(NOTHING)
+	@tests/run --together lint $(GUEST) $(TOOL) $(NOTHING)
 
 test-all:
-	@DEEP=1 tests/run $(GUEST) $(TOOL) $(NOTHING) $(LONG)
+	@DEEP=1 tests/run lint $(GUEST) $(TOOL) $(NOTHING) $(LONG)
 
 test-mutants:
 	@tests/mutants
@@ -44,7 +44,7 @@ proofs:
 	@tests/run verify proofs
 
 lint:
-	@tests/run --together series lint
+	@tests/run --together lint series
 
 patches:
 	@for series in $$(sed '/^#/d' patches/series | cut -f1); do \
