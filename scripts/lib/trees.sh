@@ -139,11 +139,11 @@ patch_options() {
 	need-packages source
 }
 
-# copy_for_patches TREE: what tools/apply needs in $work. One of upstream's commits
-# changes a file that no patch of ours does.
+# copy_for_patches TREE WORK: what tools/apply needs in that folder. One of upstream's
+# commits changes a file that no patch of ours does.
 copy_for_patches() {
 	local paths
 
 	mapfile -t paths < <(patched_files patches)
-	copy_source "$1" "$work/before" "${paths[@]}" Documentation/atomic_bitops.txt
+	copy_source "$1" "$2/before" "${paths[@]}" Documentation/atomic_bitops.txt
 }

@@ -19,7 +19,7 @@ struct scratch {
 /* The user's. All paths are absolute, and are NULL outside of git. */
 struct repo {
 	const char *top, *git_folder, *index, *objects, *hook;
-	const char *prefix;	/* the kernel's place: empty, or ends with "/" */
+	const char *prefix;	/* the kernel's place: "", or ends in "/" */
 	const char *head;	/* NULL unless the kernel is committed */
 	struct words git;
 };

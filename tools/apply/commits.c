@@ -8,6 +8,8 @@
 
 #include "apply.h"
 
+#define BLOB_COMMAND	"blob\nmark :%(rest)\ndata %(objectsize)"
+
 /* One that the commits change, as HEAD has it. */
 struct file {
 	const char *path, *mode;
@@ -60,7 +62,8 @@ static void compare_with_head(void)
 		if (files[i].converted &&
 		    !equal(found.at[2],
 			   in_repo(run(WITH(git, "hash-object", "--path",
-					    in_git(paths.at[i]), copies.at[i])))))
+					    in_git(paths.at[i]),
+					    copies.at[i])))))
 			die("%s has changes that 'git status' does not show: commit or undo them first",
 			    paths.at[i]);
 	}
@@ -120,8 +123,7 @@ static int write_import(const char *committer)
 						     &blobs));
 	}
 	in_repo(run_on(memory_file(join(blobs, "")), dup(import),
-		       WITH(s->git, "cat-file",
-			    "--batch=blob\nmark :%(rest)\ndata %(objectsize)")));
+		       WITH(s->git, "cat-file", "--batch=" BLOB_COMMAND)));
 	dprintf(import, "reset %s\nfrom %s\n%sget-mark :1\nreset %s\ndone\n",
 		ref, repo->head, join(commands, ""), ref);
 	lseek(import, 0, SEEK_SET);

@@ -105,7 +105,7 @@ static bool switch_back(const char *head, const char *commit,
 /* This may itself be killed at any point, and be run again. */
 static bool put_back(void)
 {
-	struct words git = split(read_file(UNDO, "git") ?: "", " \n");
+	struct words git = split(read_file(UNDO, "git") ?: "", "\n ");
 	struct words moves = split(read_file(UNDO, "moves") ?: "", "\n");
 	struct process head;
 
@@ -126,13 +126,17 @@ static bool put_back(void)
 /* Afterwards the tree is whole, and the journal is gone. */
 static void settle(void)
 {
+	struct words remove = WORDS("rm", "-rf", "--", JOURNAL);
+
 	block_signals();
 	if (exists(UNDO) && (!put_back() || rename(UNDO, PLAN)))
 		die("cannot put '%s' back as it was: correct that, and run 'unstuck apply' again",
 		    tree);
-	must(run(WORDS("rm", "-rf", JOURNAL, next_index,
-		       text("%s.lock", next_index ?: ""))),
-	     "cannot remove the journal");
+	if (next_index) {
+		add(&remove, next_index);
+		add(&remove, text("%s.lock", next_index));
+	}
+	must(run(remove), "cannot remove the journal");
 }
 
 /* The lock ends with the last process that could still be writing. */

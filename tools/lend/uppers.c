@@ -95,6 +95,14 @@ static void read_link(struct nlmsghdr *message)
 							    IFLA_IFNAME)));
 }
 
+static int read_links(void)
+{
+	struct ifinfomsg all = {};
+
+	return netlink_ask(RTM_GETLINK, NLM_F_DUMP, &all, sizeof(all),
+			   read_link);
+}
+
 /* The first dump gives our namespace an id here, if a link refers to it. */
 static void look_here(int home)
 {
@@ -103,12 +111,11 @@ static void look_here(int home)
 		struct rtattr attr __attribute__((aligned(NLMSG_ALIGNTO)));
 		int fd;
 	} ask = { .attr = { RTA_LENGTH(sizeof(int)), NETNSA_FD }, home };
-	struct ifinfomsg all = {};
 
 	our_id = -1;
-	if (netlink_ask(RTM_GETLINK, NLM_F_DUMP, &all, sizeof(all), read_link) ||
+	if (read_links() ||
 	    netlink_ask(RTM_GETNSID, NLM_F_ACK, &ask, sizeof(ask), read_id) ||
-	    netlink_ask(RTM_GETLINK, NLM_F_DUMP, &all, sizeof(all), read_link))
+	    read_links())
 		die("cannot list the links of another network namespace");
 }
 

@@ -54,7 +54,7 @@ bool exists(const char *path)
 void enter(const char *folder)
 {
 	if (chdir(folder))
-		die("cannot enter '%s': %m", folder);
+		die("cannot work in '%s': %m", folder);
 }
 
 /* Returns the rows of a file of the project's, without the comments. */
@@ -76,13 +76,13 @@ struct words read_table(const char *path)
 /* Only @pattern is one, whatever the name of @folder holds. */
 struct words files_like(const char *folder, const char *pattern)
 {
-	char quoted[2 * strlen(folder) + 2], *end = quoted;
+	char quoted[2 * strlen(folder) + 1], *end = quoted;
 	glob_t found;
 
 	for (const char *c = folder; *c; c++)
 		end += sprintf(end, *c == '/' ? "%c" : "\\%c", *c);
-	strcpy(end, *folder ? "/" : "");
-	if (glob(text("%s%s", quoted, pattern), 0, NULL, &found))
+	if (glob(*folder ? text("%s/%s", quoted, pattern) : pattern, 0, NULL,
+		 &found))
 		return (struct words){};
 	return words_of((const char **)found.gl_pathv);
 }

@@ -2,6 +2,10 @@
 /* netdev's rules for tags, local variables and selftests. */
 #include "review.h"
 
+#define CC_STABLE	"\nCc: <?stable(@vger\\.|\\+noautosel@)kernel\\.org"
+#define NET_SELFTESTS	":(glob)tools/testing/selftests/**/net/**"
+#define PUNCTUATION	"!%&()*+,-./:;<=>?[]^{|}~"
+
 #define MAX_PATCHES	15
 #define DECLARATION	"^.\t[a-z_][A-Za-z_0-9 ]* \\**[a-z_][^(=]*(=.*)?;$"
 
@@ -32,7 +36,7 @@ static void check_tags(const char *where, const char *message)
 	if (!fits(message, "\nAssisted-by: [^\n]"))
 		object(where, "no Assisted-by tag");
 	if (equal(option("for") ?: "", "net") && strstr(message, "\nFixes:") &&
-	    !fits(message, "\nCc: <?stable(@vger\\.|\\+noautosel@)kernel\\.org"))
+	    !fits(message, CC_STABLE))
 		object(where,
 		       "a fix for net needs the tag Cc: stable@vger.kernel.org");
 	for (int i = 0; i < lines.count; i++)
@@ -44,7 +48,7 @@ static bool uses(const char *line, const char *declaration)
 {
 	struct words name = groups_of(declaration, "(\\w+) *[=;,[]");
 
-	return has(split(strchrnul(line, '='), BLANKS "!%&()*+,-./:;<=>?[]^{|}~"),
+	return has(split(strchrnul(line, '='), BLANKS PUNCTUATION),
 		   name.count ? name.at[1] : "");
 }
 
@@ -210,8 +214,7 @@ void check_patches(const struct series *series)
 					     "\n"));
 		rows = split(ask_git(WITH(show, "--name-status", "--no-renames",
 					  "--diff-filter=AM", commit, "--",
-					  ":(glob)tools/testing/selftests/**/net/**")),
-			     "\n");
+					  NET_SELFTESTS)), "\n");
 		for (int j = 0; j < rows.count; j++)
 			check_selftest(where, commit, rows.at[j]);
 	}

@@ -129,7 +129,8 @@ static __noreturn void failed_boot(const char *folder, const char *splat,
 		why = text("no sign of init in %d s", silence);
 	why = why ?: find_line(read_file(folder, "qemu.log"), ".", "warning:");
 	if (!why && !*read_file(folder, "console"))
-		why = "the kernel stopped before its console came up; it may have been compiled for a CPU that has more instructions";
+		die("failed boot: the kernel stopped before its console came up; it may have been compiled for a CPU that has more instructions (see %s)",
+		    folder);
 	die("failed boot: %s (see %s)",
 	    why ?: "the guest stopped before init ran", folder);
 }

@@ -38,7 +38,7 @@ static struct words tests_of(const char *program, const char *built)
 struct words list_tests(struct words patterns, const char *options)
 {
 	char *built = run_step(WORDS("build-program", "guest"));
-	struct words rows = {}, used = {}, tests;
+	struct words rows = {}, used = {}, seen = {}, tests;
 
 	if (access(text("%s/init", built), X_OK))
 		die("cannot run programs in %s, which may be mounted noexec; set XDG_CACHE_HOME to another place",
@@ -48,6 +48,10 @@ struct words list_tests(struct words patterns, const char *options)
 		for (int i = 0; i < tests.count; i++) {
 			bool wanted = !patterns.count;
 
+			/* Two programs may have a test: the first runs it. */
+			if (has(seen, tests.at[i]))
+				continue;
+			add(&seen, tests.at[i]);
 			for (int j = 0; j < patterns.count; j++) {
 				if (fnmatch(patterns.at[j], tests.at[i],
 					    FNM_EXTMATCH))

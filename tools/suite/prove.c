@@ -2,6 +2,8 @@
 /* Shows a tree's faults in guests, and then shows them gone. */
 #include "suite.h"
 
+#define LOCKUPS	"watchdog_thresh=5 softlockup_panic=1"
+
 #define RACE		"enqueue_two_senders"
 /* These tests find what a careless fix breaks. */
 #define SIDE_EFFECTS	"deactivate_link_down", "deactivate_replace", \
@@ -124,8 +126,7 @@ static const char *shown_as(const char *run, const struct fault *fault)
 static bool show_other(struct place place, const struct fault *fault)
 {
 	struct place own = below(place, fault->name,
-				 WORDS("--patience=40",
-				       "--append=watchdog_thresh=5 softlockup_panic=1"));
+				 WORDS("--patience=40", "--append=" LOCKUPS));
 	const char *reason;
 
 	run_suite(own, list_tests(WORDS(fault->test), "-t 5"), NULL);

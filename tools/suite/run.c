@@ -72,7 +72,7 @@ static void write_job(const struct suite *s, const char *path)
 		die("cannot write '%s': %m", path);
 }
 
-static void boot(struct suite *s)
+static void boot_once(struct suite *s)
 {
 	char *job = text("%s/job", s->boot), *line = NULL;
 	struct process guest;
@@ -207,7 +207,7 @@ int run_suite(struct place place, struct words rows, FILE *echo)
 	for (int n = 1; s.next->name && (n == 1 || !option("once")); n++) {
 		first = s.next;
 		s.boot = in_run(&s, text("boot%d", n));
-		boot(&s);
+		boot_once(&s);
 		if (n == 1)
 			write_file(in_run(&s, "kernel"), "a",
 				   text("release: %s\n", release_of(s.boot)));
