@@ -21,12 +21,22 @@ static const struct repo *repo;
 static struct file *files;
 static int file_count;
 
-/* With an index of ours, and no setting that would hide a part of it. */
+/* The variables of our commands. The user's later hooks must not get them. */
+static struct words variables;
+/* It has an index of ours, and no setting that would hide a part of that. */
 static struct words git;
 
 static char *in_repo(struct process p)
 {
 	return must(p, "cannot write the commits to '%s'", repo->top);
+}
+
+static void set_variable(const char *name, const char *value)
+{
+	add(&variables, text("%s=%s", name, value));
+	git = WITH(variables, "git", "-C", repo->top,
+		   "-c", "core.sparseCheckout=false",
+		   "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false");
 }
 
 static char *in_git(const char *path)
@@ -169,11 +179,11 @@ static char *commit_with_hook(const char *commit, const char *parent)
 	fields = lines_of(in_repo(run(WITH(git, "log", "-1", commit,
 					   "--no-show-signature",
 					   "--format=%an%n%ae%n%aD%n%s"))));
-	setenv("GIT_AUTHOR_NAME", fields.at[0], true);
-	setenv("GIT_AUTHOR_EMAIL", fields.at[1], true);
-	setenv("GIT_AUTHOR_DATE", fields.at[2], true);
+	set_variable("GIT_AUTHOR_NAME", fields.at[0]);
+	set_variable("GIT_AUTHOR_EMAIL", fields.at[1]);
+	set_variable("GIT_AUTHOR_DATE", fields.at[2]);
 	enter(repo->top);
-	hook = feed("", WORDS(*git.at, "GIT_EDITOR=:", repo->hook, message));
+	hook = feed("", WITH(variables, "GIT_EDITOR=:", repo->hook, message));
 	said = split(text("%s\n%s", hook.output, hook.errors), "\n");
 	for (int i = 0; i < said.count; i++)
 		note("commit-msg: %s", said.at[i]);
@@ -205,16 +215,16 @@ static const char *run_hook(const char *tip)
 
 static char *find_committer(void)
 {
-	struct words ask = WITH(git, "-c", "user.useConfigOnly=true", "var",
-				"GIT_COMMITTER_IDENT");
-	struct process own = run(ask);
+	struct words ask = WORDS("-c", "user.useConfigOnly=true", "var",
+				 "GIT_COMMITTER_IDENT");
+	struct process own = run(followed_by(git, ask));
 
 	if (!own.status)
 		return in_repo(own);
-	setenv("GIT_COMMITTER_NAME", "unstuck", true);
-	setenv("GIT_COMMITTER_EMAIL", "unstuck@localhost", true);
+	set_variable("GIT_COMMITTER_NAME", "unstuck");
+	set_variable("GIT_COMMITTER_EMAIL", "unstuck@localhost");
 	note("note: git has no identity for you, so the committer is unstuck@localhost");
-	return in_repo(run(ask));
+	return in_repo(run(followed_by(git, ask)));
 }
 
 /* Returns the last. */
@@ -224,9 +234,7 @@ const char *copy_commits(const struct scratch *from, const struct repo *to)
 
 	s = from;
 	repo = to;
-	git = WORDS(text("GIT_INDEX_FILE=%s/index", s->work), "git", "-C",
-		    repo->top, "-c", "core.sparseCheckout=false", "-c",
-		    "core.splitIndex=false", "-c", "core.fsmonitor=false");
+	set_variable("GIT_INDEX_FILE", text("%s/index", s->work));
 	compare_with_head();
 	tip = import_commits(find_committer());
 	return option("no-hook") || access(repo->hook, X_OK) ? tip :

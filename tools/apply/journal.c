@@ -81,29 +81,39 @@ static void check_unedited(const char *path)
 		    tree, path);
 }
 
-static bool move_back(const char *path)
+static void check_undone(const char *failure)
 {
-	return (exists(new_at(path)) ||
-		!rename(exists(path) ? path : copy_at(path), new_at(path))) &&
-	       (!exists(old_at(path)) || !rename(old_at(path), path));
+	if (failure)
+		die("cannot put '%s' back as it was: %s; correct that, and run 'unstuck apply' again",
+		    tree, failure);
 }
 
-static bool switch_back(const char *head, const char *commit,
+static void move_back(const char *path)
+{
+	if ((!exists(new_at(path)) &&
+	     rename(exists(path) ? path : copy_at(path), new_at(path))) ||
+	    (exists(old_at(path)) && rename(old_at(path), path)))
+		check_undone(text("%s: %m", path));
+}
+
+static void switch_back(const char *head, const char *commit,
 			const char *new_branch)
 {
-	if (!next_index || (!exists(next_index) &&
-			    run(GIT("read-tree", "-m", "-i", commit,
-				    head)).status))
-		return false;
+	struct process p;
+
+	check_undone(next_index ? NULL : "it is no longer in git");
+	if (!exists(next_index)) {
+		p = run(GIT("read-tree", "-m", "-i", commit, head));
+		check_undone(p.status ? first_error(p.errors) : NULL);
+	}
 	run(GIT("update-index", "-q", "--refresh"));
 	if (new_branch)
 		run(GIT("update-ref", "-d", text("refs/heads/%s", new_branch),
 			commit));
-	return true;
 }
 
 /* This may itself be killed at any point, and be run again. */
-static bool put_back(void)
+static void put_back(void)
 {
 	struct words git = split(read_file(UNDO, "git") ?: "", "\n ");
 	struct words moves = split(read_file(UNDO, "moves") ?: "", "\n");
@@ -113,14 +123,14 @@ static bool put_back(void)
 	if (git.count) {
 		head = run(GIT("rev-parse", "HEAD"));
 		if (!head.status && !starts(head.output, *git.at))
-			return true;
+			return;
 	}
 	for (int i = 0; i < moves.count; i++)
 		check_unedited(moves.at[i]);
 	for (int i = 0; i < moves.count; i++)
-		if (!move_back(moves.at[i]))
-			return false;
-	return !git.count || switch_back(git.at[0], git.at[1], git.at[2]);
+		move_back(moves.at[i]);
+	if (git.count)
+		switch_back(git.at[0], git.at[1], git.at[2]);
 }
 
 /* Afterwards the tree is whole, and the journal is gone. */
@@ -129,9 +139,11 @@ static void settle(void)
 	struct words remove = WORDS("rm", "-rf", "--", JOURNAL);
 
 	block_signals();
-	if (exists(UNDO) && (!put_back() || rename(UNDO, PLAN)))
-		die("cannot put '%s' back as it was: correct that, and run 'unstuck apply' again",
-		    tree);
+	if (exists(UNDO)) {
+		put_back();
+		if (rename(UNDO, PLAN))
+			die("cannot remove the journal: %m");
+	}
 	if (next_index) {
 		add(&remove, next_index);
 		add(&remove, text("%s.lock", next_index));

@@ -117,7 +117,7 @@ static bool pick(const struct scratch *s, const char *commit, const char *patch)
 	return !run(WITH(s->git, "apply", "--3way", patch)).status &&
 	       knows_state_bits(s, lines) &&
 	       !feed(text("%s\n(cherry picked from commit %s)",
-			  field_of(commit, "%B"), commit),
+			  trim(field_of(commit, "%B"), "\n"), commit),
 		     WITH(s->git, "commit", "-q", "-F", "-",
 			  "--author", field_of(commit, "%an <%ae>"),
 			  "--date", field_of(commit, "%aD"))).status;

@@ -24,6 +24,14 @@ static const int endings[] = {
 
 static volatile sig_atomic_t pending;
 
+/* A file of ours must not get the number of a standard one that is closed. */
+static __attribute__((constructor)) void fill_standard_files(void)
+{
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", O_RDONLY) != fd)
+			die("cannot open /dev/null: %m");
+}
+
 static void remember(int number)
 {
 	pending = number;

@@ -38,7 +38,7 @@ static void check_letter(struct words cover, const char *letter)
 {
 	for (int i = 1; i < cover.count; i++) {
 		if (!fits(cover.at[i], "^(To|Cc): ") &&
-		    !strstr(letter, cover.at[i])) {
+		    !has(split(letter, "\n"), cover.at[i])) {
 			object("", "the cover letter lacks the line '%s'",
 			       cover.at[i]);
 			break;

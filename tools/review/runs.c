@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Says what the selftests have found on exactly a series' source. */
+#include <unistd.h>
+
 #include "review.h"
 
 /* A kind of guest, and the tests that had each verdict in any run on it. */
@@ -57,8 +59,12 @@ static int describe(struct words git, const char *commit, struct words runs,
 	int count = 0, g;
 
 	for (int i = 0; i < runs.count; i++) {
-		char *kind = read_file(runs.at[i], "guest") ?: "", *results;
+		char *kind, *results;
 
+		/* A run that root has made for a NIC is not ours to read. */
+		if (access(runs.at[i], R_OK | X_OK))
+			continue;
+		kind = read_file(runs.at[i], "guest") ?: "";
 		if (!starts(read_file(runs.at[i], "tree") ?: "", tree) ||
 		    split(kind, "\t\n").count != 3)
 			continue;

@@ -65,11 +65,15 @@ static char *next_line(FILE *from)
 
 	clearerr(from);
 	length = getline(&line, &size, from);
-	if (length > 0 && line[length - 1] == '\n')
-		return line;
-	if (length > 0)
+	if (length <= 0)
+		return NULL;
+	if (line[length - 1] != '\n') {
 		fseek(from, -length, SEEK_CUR);
-	return NULL;
+		return NULL;
+	}
+	for (char *nul; (nul = memchr(line, '\0', length));)
+		*nul = ' ';
+	return line;
 }
 
 /* Returns for how many seconds the guest was silent, if that was too long. */
@@ -78,6 +82,7 @@ static int follow_guest(const char *folder, int patience)
 	FILE *console = fopen(text("%s/console", folder), "r");
 	FILE *output = fopen(text("%s/output", folder), "r");
 	double heard = seconds();
+	bool panicked = false;
 	char *line;
 
 	if (!console || !output)
@@ -95,9 +100,13 @@ static int follow_guest(const char *folder, int patience)
 		obey_signals();
 		if (ended)
 			return 0;
-		while ((line = next_line(console)))
-			if (strstr(line, "Kernel panic"))
+		while (!panicked && (line = next_line(console))) {
+			panicked = strstr(line, "Kernel panic");
+			if (panicked) {
 				patience = PANIC_SECONDS;
+				heard = seconds();
+			}
+		}
 		if (seconds() - heard > patience)
 			return patience;
 	}

@@ -90,6 +90,9 @@ static void boot_once(struct suite *s)
 		read_tap(s, line);
 	fclose(output);
 	finish(&guest);
+	/* The results that were not read must not count as silence. */
+	if (ferror(stdout))
+		die("cannot write the results");
 	if (guest.status)
 		leave(EXIT_USAGE);
 }
