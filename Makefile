@@ -10,14 +10,15 @@ GUEST = prove selftests matrix-seeds
 TOOL = series verify search subjects verdicts apply losses compose vendors submit bench runner status \
 	sources commands export watch install matrix proofs nics kbuild
 NOTHING = scenarios layers
+LINTERS = lint sparse
 LONG = mutants mutations qdiscs kernels builds devices watch-guests matrix-guests soak
 DIST = unstuck-$(shell cat VERSION)
 
 help:
 	@echo 'install       into DESTDIR and PREFIX, /usr/local by default; or uninstall'
 	@echo 'dist          $(DIST).tar.gz, from HEAD'
-	@echo 'test          the main job, the selftests in guests, the proofs, the tools, the linters'
-	@echo 'test-all      and mutants, other kernels, NICs, larger searches and the soak'
+	@echo 'test          the main job, the selftests in guests, the proofs and the tools; LINT=1 adds the linters'
+	@echo 'test-all      and the linters, mutants, other kernels, NICs, larger searches and the soak'
 	@echo 'test-mutants  which test catches which mutant, and how soon'
 	@echo 'proofs        the search and the litmus tests alone'
 	@echo 'lint          the linters alone'
@@ -32,10 +33,10 @@ dist:
 	git archive --prefix=$(DIST)/ -o $(DIST).tar.gz HEAD
 
 test:
-	@tests/run --together lint $(GUEST) $(TOOL) $(NOTHING)
+	@tests/run --together $(GUEST) $(if $(LINT),$(LINTERS)) $(TOOL) $(NOTHING)
 
 test-all:
-	@DEEP=1 tests/run lint $(GUEST) $(TOOL) $(NOTHING) $(LONG)
+	@DEEP=1 tests/run $(GUEST) $(LINTERS) $(TOOL) $(NOTHING) $(LONG)
 
 test-mutants:
 	@tests/mutants
@@ -44,7 +45,7 @@ proofs:
 	@tests/run verify proofs
 
 lint:
-	@tests/run --together lint series
+	@tests/run --together $(LINTERS) series
 
 patches:
 	@for series in $$(sed '/^#/d' patches/series | cut -f1); do \

@@ -3,7 +3,7 @@
 # the target needs, which build-program makes.
 
 SELFTESTS = src/selftests/net/sched
-CFLAGS = -O2 -Wall -Wextra -D_GNU_SOURCE= -pthread -I$(SELFTESTS) -Isrc -Isrc/tools/lib $(EXTRA_CFLAGS)
+CFLAGS = -O2 -Wall -Wextra -D_GNU_SOURCE= -pthread -I$(SELFTESTS) -Isrc -Isrc/tools/lib $(UNSTUCK_CFLAGS)
 COMMA = ,
 LINK_STATIC = $(CC) -static -s -pthread -o $@ $^
 

@@ -8,6 +8,7 @@
 
 trap - ERR
 UNSTUCK=$ROOT/scripts/unstuck
+export UNSTUCK_CFLAGS=-Werror
 WORK=$(work_folder)
 trap 'rm -rf "$WORK"' EXIT
 OUT=$WORK/out

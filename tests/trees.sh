@@ -26,6 +26,20 @@ small_tree() {
 	git -C "$2" update-index --refresh
 }
 
+# open_base [--narrow] TREE [PATH...]: makes it the folder "clone".
+open_base() {
+	local narrow=()
+
+	[[ $1 != --narrow ]] || { narrow=("$1") && shift; }
+	rm -rf clone
+	open-source "${narrow[@]}" "$1" clone "${@:2}" >/dev/null
+}
+
+# Prints the patches of a series that change the kernel, from the project's top.
+kernel_patches() {
+	(cd "$ROOT" && grep -lE '^\+\+\+ b/(include|net)/' "patches/$1"/*.patch) || true
+}
+
 # tree_state FOLDER: what a user would miss if it changed. That is every file and
 # folder with its mode, and the refs, HEAD and the index.
 tree_state() {

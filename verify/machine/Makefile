@@ -3,7 +3,7 @@
 
 CC = gcc
 CFLAGS = -O2 -flto -Wall -Wextra -fno-pie -fno-stack-protector \
-	-fcf-protection=none $(EXTRA_CFLAGS)
+	-fcf-protection=none $(UNSTUCK_CFLAGS)
 
 machine.o: $(patsubst %.c,%.lto,$(wildcard *.c))
 	$(CC) $(CFLAGS) -r -flinker-output=nolto-rel -o $@ $^
