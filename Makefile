@@ -17,7 +17,8 @@ DIST = unstuck-$(shell cat VERSION)
 help:
 	@echo 'install       into DESTDIR and PREFIX, /usr/local by default; or uninstall'
 	@echo 'dist          $(DIST).tar.gz, from HEAD'
-	@echo 'test          the main job, the selftests in guests, the proofs and the tools; LINT=1 adds the linters'
+	@echo 'test          the main job, the selftests in guests, the proofs and the tools;'
+	@echo '              WITH_LINT=1 adds the linters'
 	@echo 'test-all      and the linters, mutants, other kernels, NICs, larger searches and the soak'
 	@echo 'test-mutants  which test catches which mutant, and how soon'
 	@echo 'proofs        the search and the litmus tests alone'
@@ -33,7 +34,7 @@ dist:
 	git archive --prefix=$(DIST)/ -o $(DIST).tar.gz HEAD
 
 test:
-	@tests/run --together $(GUEST) $(if $(LINT),$(LINTERS)) $(TOOL) $(NOTHING)
+	@tests/run --together $(GUEST) $(if $(WITH_LINT),$(LINTERS)) $(TOOL) $(NOTHING)
 
 test-all:
 	@DEEP=1 tests/run $(GUEST) $(LINTERS) $(TOOL) $(NOTHING) $(LONG)
