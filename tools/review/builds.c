@@ -75,12 +75,14 @@ static bool changes(const char *range, struct words paths)
 	return *ask_git(followed_by(WITH(git, "rev-list", range, "--"), paths));
 }
 
-static void report(struct build build, struct words old, const char *failure)
+/* A warning counts against the first commit that has it, and is then known. */
+static void report(struct build build, struct words *known, const char *failure)
 {
 	char *where = ask_git(WITH(git, "log", "-1", "--abbrev=12",
 				   "--format=%h (\"%s\")"));
-	struct words added = without(build.warnings, old);
+	struct words added = without(build.warnings, *known);
 
+	add_all(known, added);
 	for (int i = 0; i < added.count; i++)
 		object(where, "%s", added.at[i]);
 	if (build.error)
@@ -110,11 +112,11 @@ void check_builds(const struct series *series, const char *clone)
 	for (char **commit = series->commits.at; *commit; commit++) {
 		ask_git(WITH(git, "update-ref", "HEAD", *commit));
 		if (changes("HEAD^!", WORDS(NOT_KERNEL)))
-			report(compile_kernel(clone, files), base.warnings,
+			report(compile_kernel(clone, files), &base.warnings,
 			       "the kernel does not compile");
 		if (changes("HEAD^!", WORDS(SELFTESTS)))
 			report(compile(WORDS("compile-selftests", clone)),
-			       (struct words){}, "the selftests do not compile");
+			       &base.warnings, "the selftests do not compile");
 	}
 	undo_on_leaving(NULL);
 	put_head_back();
