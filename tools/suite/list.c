@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0
 /* Asks the selftests, as built for this machine, which tests they have. */
 #include <fnmatch.h>
-#include <unistd.h>
 
 #include "suite.h"
 
@@ -40,9 +39,6 @@ struct words list_tests(struct words patterns, const char *options)
 	char *built = run_step(WORDS("build-program", "guest"));
 	struct words rows = {}, used = {}, seen = {}, tests;
 
-	if (access(text("%s/init", built), X_OK))
-		die("cannot run programs in %s, which may be mounted noexec; set XDG_CACHE_HOME to another place",
-		    built);
 	for (char **program = find_programs(built).at; *program; program++) {
 		tests = tests_of(*program, built);
 		for (int i = 0; i < tests.count; i++) {
