@@ -70,8 +70,8 @@ yes_or_no() {
 # first_error LOG: prints the line that best explains a failure to a person.
 first_error() {
 	{
-		grep -a -m 1 -E '^(E:|fatal:|unstuck:|xz:|tar:)|[Ee]rror[: ]|\*\*\*' -- "$1" ||
-			tail -n 1 -- "$1"
+		grep -as -m 1 -E '^(E:|fatal:|unstuck:|xz:|tar:)|[Ee]rror[: ]|\*\*\*|No space left' -- "$1" ||
+			tail -n 1 -- "$1" 2>/dev/null || echo "cannot write $1; is the disk full?"
 	} | sed 's/^unstuck: //'
 }
 
