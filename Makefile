@@ -6,7 +6,8 @@ DESTDIR ?=
 export PREFIX DESTDIR
 
 # The files of tests/, by what they need. In each group the longest comes first.
-GUEST = prove selftests matrix-seeds
+GUEST = prove selftests
+UML = matrix-seeds
 TOOL = series verify search subjects verdicts apply losses compose vendors submit bench runner status \
 	sources commands export watch install matrix proofs nics kbuild
 NOTHING = scenarios layers
@@ -18,8 +19,8 @@ help:
 	@echo 'install       into DESTDIR and PREFIX, /usr/local by default; or uninstall'
 	@echo 'dist          $(DIST).tar.gz, from HEAD'
 	@echo 'test          the main job, the selftests in guests, the proofs and the tools;'
-	@echo '              WITH_LINT=1 adds the linters'
-	@echo 'test-all      and the linters, mutants, other kernels, NICs, larger searches and the soak'
+	@echo '              MORE=1 adds the linters and the generator'
+	@echo 'test-all      and those, the mutants, other kernels, NICs, larger searches and the soak'
 	@echo 'test-mutants  which test catches which mutant, and how soon'
 	@echo 'proofs        the search and the litmus tests alone'
 	@echo 'lint          the linters alone'
@@ -34,10 +35,10 @@ dist:
 	git archive --prefix=$(DIST)/ -o $(DIST).tar.gz HEAD
 
 test:
-	@tests/run --together $(GUEST) $(if $(WITH_LINT),$(LINTERS)) $(TOOL) $(NOTHING)
+	@tests/run --together $(GUEST) $(if $(MORE),$(UML) $(LINTERS)) $(TOOL) $(NOTHING)
 
 test-all:
-	@DEEP=1 tests/run $(GUEST) $(LINTERS) $(TOOL) $(NOTHING) $(LONG)
+	@DEEP=1 tests/run $(GUEST) $(UML) $(LINTERS) $(TOOL) $(NOTHING) $(LONG)
 
 test-mutants:
 	@tests/mutants
